@@ -1,0 +1,1 @@
+"""Turn the figures of a textbook into tactile graphics."""

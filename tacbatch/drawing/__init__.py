@@ -1,0 +1,1 @@
+"""The Drawing type, and the steps that turn pixels into one."""

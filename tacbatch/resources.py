@@ -1,0 +1,9 @@
+"""Locates the data that ships with the program: inside the package in a wheel, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+_ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+MODEL = _ROOT / "model"
+TEMPLATES = _ROOT / "templates"
