@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 XY = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 Path = tuple[XY, ...]
 
 LineRole = Literal["outline", "detail", "data", "axis", "tick", "grid", "hidden", "mark"]
@@ -29,7 +30,7 @@ class Area:
     outline: Path
     holes: tuple[Path, ...] = ()
     texture: int = 0  # areas that must feel different have different numbers
-    role: str = "fill"
+    role: str = "fill"  # "bar" also hides the grid behind it
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Point:
     at: XY
     symbol: Symbol = "dot"
     role: str = "point"
+    size: float | None = None  # millimetres across, where the sheet's own size will not do
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class Label:
     inside: bool = False  # it names the region round `at`, not a line or point there
     lead: bool = False  # print ties it to `at` with a lead line
     numeric_indicator: bool = True  # False on clocks, number lines and Cartesian axes (NI-1)
+    max_width: float | None = None  # a label wider than this many millimetres becomes a code with a key entry
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,14 @@ class Room:
     height: float
     label_height: float
     label_width: Callable[[Label], float]
+    label_box: Callable[[Label], Box] | None = (
+        None  # where a pinned label's dots will lie; layout always gives it
+    )
+    gap: float = 4.2  # from a pinned label's `at` to its nearest dot
+    spacing: float = 4.5  # between the centres of two lines that must feel separate
+    line_pitch: float = 10.0  # from one line of braille to the next
+    point_size: float = 5.0  # across a plotted dot
+    head_length: float = 8.0  # of an arrowhead
 
 
 class NeedsRoom(Exception):
