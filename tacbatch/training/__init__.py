@@ -1,0 +1,1 @@
+"""Builds the set of drawings that the engine learns from."""
