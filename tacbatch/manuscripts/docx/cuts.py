@@ -1,0 +1,147 @@
+"""Takes placeholders and page breaks out of the running text, leaving a hidden bookmark, and puts them back."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import accumulate, count
+
+from tacbatch.manuscripts.docx.markup import Element, build, qn
+from tacbatch.manuscripts.docx.records import Record, pack, unpack
+from tacbatch.manuscripts.docx.text import PPR, RPR, P, Piece, R, T
+
+BOOKMARK, BOOKMARK_END, _NAME, _ID = (qn(f"w:{name}") for name in ("bookmarkStart", "bookmarkEnd", "name", "id"))
+_PREFIX = "_tacbatch"  # Word hides bookmarks that start with an underscore
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_MATHS, _SIMPLE_FIELD, _FIELD_MARK = qn("m:oMath"), qn("w:fldSimple"), qn("w:fldChar")
+_REVISIONS = [qn(f"w:{name}") for name in ("ins", "del", "moveFrom", "moveTo", "rPrChange")]
+_ANCHORED = [qn("mc:AlternateContent")] + [
+    qn(f"w:{name}") for name in ("drawing", "pict", "object", "footnoteReference", "endnoteReference", "commentReference")
+]
+
+
+class Cutter:
+    def __init__(self, body: Element) -> None:
+        self._body = body
+        # Bookmarks share their ids with comments and revisions.
+        used = set(body.xpath(".//@w:id", namespaces={"w": qn("w:")[1:-1]}))
+        names = {bookmark.get(_NAME) for bookmark in body.iter(BOOKMARK)}
+        self._ids: Iterator[int] = (n for n in count(1) if str(n) not in used and f"{_PREFIX}{n}" not in names)
+
+    def cut(self, elements: list[Element], text: str) -> Record:
+        number = next(self._ids)
+        record = {"at": f"{_PREFIX}{number}", "text": text, "xml": pack(elements)}
+        elements[0].addprevious(build(f'<w:bookmarkStart w:id="{number}" w:name="{record["at"]}"/>'))
+        elements[0].addprevious(build(f'<w:bookmarkEnd w:id="{number}"/>'))
+        for element in elements:
+            element.getparent().remove(element)
+        return record
+
+    def cut_placeholder(self, paragraph: Element, pieces: list[Piece], start: int, end: int) -> Record | None:
+        """Cut a span of the pieces' text. None if that would disturb a tracked change or break a field.
+
+        Later spans of a paragraph must be cut before earlier ones.
+        """
+        offsets = [0, *accumulate(len(piece.text) for piece in pieces)]
+        covered = [
+            (piece, offset)
+            for piece, offset in zip(pieces, offsets, strict=False)
+            if offset < end and offset + len(piece.text) > start and piece.source is not None
+        ]
+        (first, first_offset), (last, last_offset) = covered[0], covered[-1]
+        if not _can_cut(_between(paragraph, first.source, last.source)):
+            return None
+        _split(last.source, end - last_offset)
+        opening = _split(first.source, start - first_offset) if start > first_offset else _isolate(first.source)
+        closing = opening if first is last else last.source
+        elements = [unit for unit in _between(paragraph, opening, closing) if next(unit.iter(*_ANCHORED), None) is None]
+        if not elements:
+            return None
+        text = "".join(piece.text for piece in pieces)[start:end]
+        return self.cut([paragraph] if self._would_be_empty(paragraph, elements) else elements, text)
+
+    def _would_be_empty(self, paragraph: Element, elements: list[Element]) -> bool:
+        """Whether the whole paragraph can go, so that no empty line or lone bullet is left."""
+        if paragraph.getparent() is not self._body or next(paragraph.iter(qn("w:sectPr"), *_REVISIONS), None) is not None:
+            return False
+        rest = [child for child in paragraph if child not in elements and child.tag not in (PPR, qn("w:proofErr"))]
+        return all(
+            child.tag == R and all(part.tag == RPR or (part.tag == T and not (part.text or "").strip()) for part in child)
+            for child in rest
+        )
+
+
+def _between(paragraph: Element, first: Element, last: Element) -> list[Element]:
+    """The runs, equations and simple fields from the one that holds `first` to the one that holds `last`."""
+    units = list(_units(paragraph))
+    start, stop = (next(n for n, unit in enumerate(units) if end is unit or unit in end.iterancestors()) for end in (first, last))
+    return units[start : stop + 1]
+
+
+def _units(parent: Element) -> Iterator[Element]:
+    for child in parent:
+        if child.tag in (R, _MATHS, _SIMPLE_FIELD):
+            yield child
+        elif child.tag != PPR:
+            yield from _units(child)
+
+
+def _can_cut(units: list[Element]) -> bool:
+    marks = [mark.get(qn("w:fldCharType")) for unit in units for mark in unit.iter(_FIELD_MARK)]
+    depths = [0, *accumulate({"begin": 1, "end": -1}.get(mark, 0) for mark in marks)]
+    tracked = (next(found, None) for unit in units for found in (unit.iter(*_REVISIONS), unit.iterancestors(*_REVISIONS)))
+    return depths[-1] == min(depths) == 0 and all(revision is None for revision in tracked)
+
+
+def _split(node: Element, offset: int) -> Element:
+    """End the node's run `offset` characters into it. Returns the node that holds the rest of its text."""
+    if node.tag == T and offset < len(node.text or ""):
+        rest = deepcopy(node)
+        node.text, rest.text = node.text[:offset], node.text[offset:]
+        for part in (node, rest):
+            part.set(_SPACE, "preserve")
+        node.addnext(rest)
+    following = node.getnext()
+    return node if following is None or node.tag == _MATHS else _isolate(following)
+
+
+def _isolate(node: Element) -> Element:
+    """Start a new run at the node, unless it is first in its run already."""
+    run = node.getparent()
+    if run.tag == R and any(earlier.tag != RPR for earlier in node.itersiblings(preceding=True)):
+        rest = run.makeelement(R, run.attrib)
+        rest.extend([*map(deepcopy, run.iterchildren(RPR)), node, *node.itersiblings()])
+        run.addnext(rest)
+    return node
+
+
+def own_run(node: Element) -> Element:
+    """Give a run's child a run to itself."""
+    _split(node, 0)
+    return _isolate(node).getparent()
+
+
+def put_back(cuts: list[tuple[Record, Element]], body: Element) -> None:
+    """Restore each cut at its bookmark, or, if an editor has deleted that, before the block given with it."""
+    starts = {mark.get(_NAME): mark for mark in body.iter(BOOKMARK)}
+    ends = {mark.get(_ID): mark for mark in body.iter(BOOKMARK_END)}
+    for cut, fallback in cuts:
+        elements, start = unpack(cut["xml"]), starts.pop(cut["at"], None)
+        if start is None and not cut["text"]:
+            continue
+        place = fallback if start is None else start
+        if elements[0].tag == P:
+            place = top_block(place, body)  # Word moves a bookmark between paragraphs into the next one
+        elif place.getparent() is body:
+            elements = [build("<w:p/>"), *elements]
+            elements[0].extend(elements[1:])
+            del elements[1:]
+        for element in elements:
+            place.addprevious(element)
+        for mark in () if start is None else (start, ends.get(start.get(_ID))):
+            if mark is not None:
+                mark.getparent().remove(mark)
+
+
+def top_block(element: Element, body: Element) -> Element:
+    while element.getparent() is not body:
+        element = element.getparent()
+    return element
