@@ -51,6 +51,7 @@ _ALIASES = {"ueb": "ueb1", **{code.table.lower(): name for name, code in CODES.i
 
 _TYPED_MINUS = re.compile(r"^[-–](?=\.?[0-9])")
 _PLAIN_NUMBER = re.compile(r"[−+]?[0-9]+(?:[.,][0-9]+)*")
+_LANGUAGE_PREFIX = re.compile(r"[a-z]{2}(?=[-_.])")
 _LONGEST_NAMED_RUN = 2  # a note names this many characters in a row; more are called by their script
 
 
@@ -170,9 +171,12 @@ class _Uncontracted(Code):
 class _Contracted(_Uncontracted):
     """Contracted UEB. liblouis contracts the prose; maths and science, which it garbles, are spelt out."""
 
-    _PROSE = "-!-~“”‘’–—…£€¢©®°À-ÅÇ-ÏÑ-ÖÙ-Ýà-åç-ïñ-öù-ýÿ"
-    # A word with a sign outside prose, or the space between two numbers, where liblouis would join them.
-    _OURS = re.compile(f"((?<![^ \\-–—])[^ \\-–—]*[^{_PROSE} ][^ \\-–—]*|(?<=[0-9]) (?=[0-9]))")
+    _PROSE = "!-~“”‘’«»–—…£€¢©®°À-ÅÇ-ÏÑ-ÖÙ-Ýà-åç-ïñ-öù-ýÿ"
+    _IN_WORD = "[^ \\-–—]"
+    # liblouis also joins two numbers that a space parts, and among capitals lets 3B read as 32.
+    _OURS = re.compile(
+        f"((?<!{_IN_WORD}){_IN_WORD}*(?:[^{_PROSE} ]|[0-9][.,]?[A-J]){_IN_WORD}*|(?<=[0-9]) (?=[0-9]))"
+    )
 
     def _cells(self, text: str) -> str:
         pieces = self._OURS.split(ueb.direct_quotes(text))
@@ -238,7 +242,8 @@ def get_code(name: str = DEFAULT_CODE) -> Code:
         raise InputError(f"{name} is an eight-dot table, and sheets hold six-dot braille: choose another.")
     with suppress(OSError):  # a user's own table can change under one name
         version += " " + hashlib.sha256(Path(name).read_bytes()).hexdigest()
-    language = table.info("language") or table.info("locale") or "und"
+    prefix = _LANGUAGE_PREFIX.match(Path(name).name.lower())
+    language = table.info("language") or table.info("locale") or (prefix[0] if prefix else "und")
     return _Liblouis(name, table.info("display-name") or Path(name).name, language, version, table)
 
 
@@ -248,6 +253,5 @@ def _open_table(name: str) -> louis.Table:
             return _table(name)
     close = difflib.get_close_matches(name.lower(), CODES, n=1)
     hint = f"did you mean {close[0]}? Use" if close else "use"
-    raise InputError(
-        f"Unknown braille code {name!r}: {hint} one of {', '.join(CODES)}, or the file name of a liblouis table."
-    )
+    choices = f"{', '.join(CODES)}, or the file name of a liblouis table"
+    raise InputError(f"Unknown braille code {name!r}: {hint} one of {choices}.")

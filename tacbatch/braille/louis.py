@@ -51,7 +51,7 @@ class Table:
         self._width = self._library.lou_charSize()
         self._encoding = f"utf-{8 * self._width}-le"
         if not self._library.lou_compileString(self._name, _UNDEFINED_RULE):
-            if not self._library.lou_checkTable(b"en-ueb-g1.ctb"):
+            if not self._library.lou_checkTable(b"braille-patterns.cti"):
                 raise MissingDependencyError(f"liblouis is installed without its tables: {_INSTALL}.")
             raise InputError(f"liblouis has no usable table named {name!r}")
 

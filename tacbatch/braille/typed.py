@@ -60,13 +60,13 @@ _LOOK_ALIKES = {
 # Soft hyphens, joiners, direction marks and variation selectors put no ink on the page.
 _INVISIBLE = re.compile("[\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 # Forms that differ from their expansion in looks alone. Superscripts, fractions and circled digits do not.
-_SAME_MEANING = ("<compat>", "<wide>", "<narrow>", "<small>", "<square>", "<isolated>", "<initial>")
-_SAME_MEANING += ("<medial>", "<final>")
+_SAME_MEANING = re.compile("<(compat|wide|narrow|small|square|isolated|initial|medial|final)>")
 _PLAIN_TYPEFACE = re.compile("MATHEMATICAL (BOLD |ITALIC |SANS-SERIF |MONOSPACE )+(?!.*(SCRIPT|FRAKTUR))")
 _KEPT_WHOLE = "…″‴№ĳĲ"
 
 _DEGREE = re.compile(r"(?<=\d)º|(?<=\d )º(?=[CF]\b)|(?<=\d)[⁰ᵒ](?=[CF]\b)|(?<=\d )[⁰ᵒ](?=[CF]\b)")
 _ACCENT_AS_APOSTROPHE = re.compile(r"(?<=[^\W\d_])[´`](?=[^\W\d_])")
+_ACCENT_AS_PRIME = re.compile(r"(?<=\d)´(?![^\W\d_])")
 _SPACED_NUMBER = re.compile(r"(?<![\w.,\-–])[0-9]{1,3}(?:[ \xa0\u2007\u2009\u202f][0-9]{3})+(?![0-9])")
 _SPACE = re.compile(r"\s")
 
@@ -75,7 +75,7 @@ def tidy(text: str) -> str:
     """Give each sign its usual code point, and each space U+0020. Nothing that can be seen is lost."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-        text = _DEGREE.sub("°", text)
+        text = _ACCENT_AS_PRIME.sub("′", _DEGREE.sub("°", text))
     text = _ACCENT_AS_APOSTROPHE.sub("'", text)
     pieces = []
     start = 0
@@ -98,7 +98,7 @@ def _usual_form(character: str) -> str:
     if character in _LOOK_ALIKES:
         return _LOOK_ALIKES[character]
     kind, *codes = unicodedata.decomposition(character).split() or [""]
-    expands = kind in _SAME_MEANING or _PLAIN_TYPEFACE.match(unicodedata.name(character, ""))
+    expands = _SAME_MEANING.match(kind) or _PLAIN_TYPEFACE.match(unicodedata.name(character, ""))
     # A lone accent expands to a space and a combining mark, which is another thing.
     if not expands or not codes or codes[0] == "0020" or character in _KEPT_WHOLE:
         return character

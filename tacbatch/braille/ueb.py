@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from tacbatch.braille import signs
-from tacbatch.braille.typed import DIGIT_GROUP_SPACE
+from tacbatch.braille.cells import is_braille, to_ascii
+from tacbatch.braille.typed import DIGIT_GROUP_SPACE, tidy
 
 PASSAGE_WORDS = 3  # this many capitalised words in a row share one indicator
 
@@ -57,10 +58,10 @@ def direct_quotes(text: str) -> str:
                 mark = "“"
             elif before != " " and not after.isalnum() and (double_open or not before.isdigit()):
                 mark = "”"
-        elif mark in "‘’" and before.isalnum() and after.isalpha():
-            mark = "'"
-        elif mark == "’" and (not single_open or before == " "):
-            mark = "'"
+        elif mark in "‘’":
+            within_word = before.isalnum() and after.isalpha()
+            closes_nothing = mark == "’" and (not single_open or before == " ")
+            mark = "'" if within_word or closes_nothing else mark
         double_open = mark == "“" or (double_open and mark != "”")
         single_open = mark == "‘" or (single_open and mark != "’")
         return mark
@@ -137,7 +138,9 @@ class _WordWriter:
 
     def _is_punctuation(self, text: str, at: int) -> bool:
         """Whether a stop or comma before a digit ends what precedes it, as in `p.7`, or starts a decimal."""
-        return text[at] in ".," and at > 0 and (text[at - 1].isalpha() or self._numeric)
+        return (
+            text[at] in ".," and at > 0 and (text[at - 1].isalpha() or text[at - 1] in ".," or self._numeric)
+        )
 
     def _sign(self, braille: str) -> None:
         self.braille.append(braille.removeprefix(signs.GRADE_1) if self._grade_1 else braille)
@@ -215,18 +218,27 @@ class _WordWriter:
             self._grade_1 &= character not in _DASHES
         elif character in signs.MARKS_OVER and before[-1:].isalpha():
             self._sign(signs.MARKS_OVER[character])
+        elif is_braille(character):
+            self.braille.append(to_ascii(character))
+        elif unicodedata.decomposition(character).startswith("<circle>"):
+            self._circled(character, ends_word=not after)
         elif fraction := _FRACTION.fullmatch(unicodedata.normalize("NFKC", character)):
             self._fraction(fraction[1], fraction[2])
-        elif (parts := unicodedata.normalize("NFD", character))[1:] == _STRUCK:
-            self._sign(_known(parts[0].replace("∣", "|").replace("∼", "~"), character) + signs.STRUCK_THROUGH)
+        elif (parts := unicodedata.normalize("NFD", character))[1:] == _STRUCK and tidy(
+            parts[0]
+        ) in signs.SYMBOLS:
+            self._sign(signs.SYMBOLS[tidy(parts[0])] + signs.STRUCK_THROUGH)
         else:
             raise UnknownSign(character)
 
-
-def _known(base: str, character: str) -> str:
-    if base not in signs.SYMBOLS:
-        raise UnknownSign(character)
-    return signs.SYMBOLS[base]
+    def _circled(self, character: str, ends_word: bool) -> None:
+        inside = unicodedata.normalize("NFKC", character)
+        if not inside.isascii():
+            raise UnknownSign(character)
+        self._sign(signs.SHAPES["○"] + signs.ENCLOSING)
+        self.write(inside)
+        if not ends_word:
+            self._sign(signs.SHAPE_END)
 
 
 def _in_context(symbol: str, before: str, after: str) -> str:
@@ -235,7 +247,7 @@ def _in_context(symbol: str, before: str, after: str) -> str:
     starts_word = not before.rstrip(_OPENERS) or before.rstrip(_OPENERS)[-1] in _DASHES
     if symbol == "?" and starts_word:
         return signs.GRADE_1 + braille
-    if symbol in ",;:!" and before[-1:].isalpha() and after[:1].isalpha():
+    if symbol in ",;:!?" and before[-1:].isalpha() and after[:1].isalpha():
         return signs.GRADE_1 + braille
     if (symbol == "“" and not (starts_word and after)) or (symbol == "”" and not before):
         return signs.SPECIFIC_QUOTES[symbol]
