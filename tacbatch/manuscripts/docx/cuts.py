@@ -121,8 +121,8 @@ def own_run(node: Element) -> Element:
 
 def put_back(cuts: list[tuple[Record, Element]], body: Element) -> None:
     """Restore each cut at its bookmark, or, if an editor has deleted that, before the block given with it."""
-    starts = {mark.get(_NAME): mark for mark in body.iter(BOOKMARK)}
-    ends = {mark.get(_ID): mark for mark in body.iter(BOOKMARK_END)}
+    ours = [mark for mark in body.iter(BOOKMARK) if mark.get(_NAME, "").startswith(_PREFIX)]
+    starts = {mark.get(_NAME): mark for mark in reversed(ours)}
     for cut, fallback in cuts:
         elements, start = unpack(cut["xml"]), starts.pop(cut["at"], None)
         if start is None and not cut["text"]:
@@ -136,9 +136,9 @@ def put_back(cuts: list[tuple[Record, Element]], body: Element) -> None:
             del elements[1:]
         for element in elements:
             place.addprevious(element)
-        for mark in () if start is None else (start, ends.get(start.get(_ID))):
-            if mark is not None:
-                mark.getparent().remove(mark)
+    ids = {mark.get(_ID) for mark in ours}
+    for mark in [*ours, *(end for end in body.iter(BOOKMARK_END) if end.get(_ID) in ids)]:
+        mark.getparent().remove(mark)
 
 
 def top_block(element: Element, body: Element) -> Element:

@@ -7,8 +7,6 @@ from tacbatch.manuscripts.docx.package import Package
 from tacbatch.manuscripts.docx.sections import SECTION
 from tacbatch.manuscripts.docx.text import PPR, R, T
 
-_OUR_RUN_CONTENT = [qn(f"w:{name}") for name in ("fldChar", "instrText")]
-
 
 def remove_sheets(body: Element, package: Package) -> set[str]:
     """Returns the ids of the relationships that only the sheets used."""
@@ -78,7 +76,7 @@ def _remove_paragraph(paragraph: Element) -> None:
     """Anything that a person has typed into it stays."""
     for run in paragraph.findall(R):
         sheet = any(node.get("name", "").startswith("tacbatch-") for node in run.iter(qn("wp:docPr")))
-        if sheet or (run.find(T) is None and next(run.iter(*_OUR_RUN_CONTENT), None) is not None):
+        if sheet or next(run.iter(T, qn("w:drawing")), None) is None:
             paragraph.remove(run)
     for properties in paragraph.findall(PPR):
         paragraph.remove(properties)

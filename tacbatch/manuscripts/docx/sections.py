@@ -66,4 +66,4 @@ def resume(section: Element, inherited: References, *, interrupted: bool) -> Non
 
 def is_sheet(section: Element) -> bool:
     margins = section.find(qn("w:pgMar"))
-    return margins is not None and set(margins.values()) == {"0"}
+    return margins is not None and margins.get(qn("w:left")) == margins.get(qn("w:right")) == "0"

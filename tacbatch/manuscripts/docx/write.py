@@ -28,6 +28,9 @@ _DRAWING_ID = re.compile(rb"""<(?:\w+:)?docPr\s[^>]*?\bid=["'](\d+)""")
 _STORY_PARTS = ("header", "footer", "footnotes", "endnotes", "comments")
 _MARKERS = {BOOKMARK, BOOKMARK_END, qn("w:proofErr"), qn("w:commentRangeEnd"), qn("w:permEnd")}
 _NO_INK = _MARKERS | {P, R, T, qn("w:tab"), qn("w:br"), qn("w:lastRenderedPageBreak")}
+# The kind of control that Word wraps cover pages in. LibreOffice 7.4 reads a control of no kind as plain
+# text, and then prints the field codes of the headers that it meets inside.
+_BUILDING_BLOCK = '<w:docPartObj><w:docPartGallery w:val="Custom 1"/></w:docPartObj>'
 # One point high, so that it pushes nothing onto another page.
 _TINY = (
     '<w:pPr><w:keepNext w:val="0"/><w:pageBreakBefore w:val="0"/><w:suppressLineNumbers/>'
@@ -159,7 +162,10 @@ class Writer:
         at_end = before is section
         for item in items:
             title, tag = (quoteattr(clean(text)[:_CONTROL_TEXT_LIMIT]) for text in (item.title, records.TAG + item.id))
-            control = build(f"<w:sdt><w:sdtPr><w:alias w:val={title}/><w:tag w:val={tag}/></w:sdtPr><w:sdtContent/></w:sdt>")
+            control = build(
+                f"<w:sdt><w:sdtPr><w:alias w:val={title}/><w:tag w:val={tag}/>{_BUILDING_BLOCK}</w:sdtPr>"
+                "<w:sdtContent/></w:sdt>"
+            )
             if started and item is items[0]:
                 control[1].append(_paragraph({"id": item.id, "closes": True}, deepcopy(section)))
             for number, page in enumerate(item.pages, 1):
