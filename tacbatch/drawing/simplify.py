@@ -1,0 +1,295 @@
+"""Simplifies a drawing at its final size, in millimetres, until a finger can follow it, and says what was lost."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from shapely.ops import substring
+
+from tacbatch.drawing.model import XY, Arrow, Drawing, Label, Line, Path, Point
+from tacbatch.drawing.proximity import FLATNESS, Floats, joined_groups, linestrings, norm
+from tacbatch.drawing.thinning import Network, Strand, untangle
+
+MEASURED_ROLES = ("axis", "tick", "grid", "data", "mark")  # where these lie carries a value
+SHORTEST_LINE = 13.0  # that stands alone (LN-1)
+SHORTEST_ENLARGED = 6.5  # a shorter line that stands alone is a speck
+SMALLEST_SHAPE = 1.45  # in spacings: a smaller one has no inside to feel, and becomes a dot
+SMALLEST_DOT = 0.8  # a smaller shape is a speck
+LEAST_GRID_PITCH = 10.0  # LN-7
+ON_LINE = 1.0
+NUDGES = (0.25, 0.5, 0.75, 1.0)  # in spacings: how far a dot may move to stand clear
+DOT_WORTH = 12.0  # in millimetres of line, when a loss is weighed
+MATERIAL_LOSS = 0.15
+MATERIAL_LOSS_LABELLED = 0.08  # in a diagram, any part may be the point
+
+
+@dataclass(frozen=True)
+class Spacing:
+    """What the medium needs, in millimetres."""
+
+    lines: float  # between the centres of two separate lines
+    dot: float  # across a small feature, such as an eye
+    head: float  # the length of an arrowhead
+
+
+@dataclass(frozen=True)
+class Simplified:
+    """A simplified drawing, with the share of its linework that went."""
+
+    drawing: Drawing
+    loss: float
+    notes: tuple[str, ...]  # for the reader
+    doubts: tuple[str, ...]  # for the transcriber
+
+
+def simplify(drawing: Drawing, spacing: Spacing) -> Simplified:
+    """Closes gaps, drops specks and stubs, parts or merges crowded lines, and turns tiny shapes into dots."""
+    grid, whole_grid = _thin_grid([line for line in drawing.lines if line.role == "grid"])
+    lines = [line for line in drawing.lines if line.role != "grid"]
+    is_graph = any(line.role in ("axis", "grid", "data") for line in drawing.lines)
+    keyed = any(entry.kind == "symbol" for entry in drawing.key)
+    loose = [p for p in drawing.points if p.symbol == "dot" and not (is_graph or keyed or p.size)]
+    points = [point for point in drawing.points if point not in loose]
+    small = [
+        _extent(np.array(area.outline)) < SMALLEST_SHAPE * spacing.lines and not is_graph
+        for area in drawing.areas
+    ]
+    spots = [point.at for point in loose]
+    spots += [
+        _middle(np.array(area.outline)) for area, tiny in zip(drawing.areas, small, strict=True) if tiny
+    ]
+
+    before, strands, expected = _length(lines), [], {}
+    if lines:
+        network, blobs, as_dots = _take_blobs(Network(_strands(lines), spacing.lines))
+        spots, before = spots + blobs, before - as_dots
+        if network:
+            expected = dict(zip((strand.source for strand in network.strands), network.lengths, strict=True))
+        network = network and untangle(network)
+        strands = _without_scraps(network) if network else []
+    kept = [replace(lines[strand.source], points=_path(strand.points)) for strand in strands]
+    arrows = [_stop_short(arrow, kept, spacing) for arrow in drawing.arrows]
+    ink = shapely.multilinestrings(
+        linestrings([line.points for line in (*kept, *(arrow.shaft for arrow in arrows))])
+    )
+    dots, dropped = _place_dots(spots, points, ink, spacing)
+
+    loss = (max(before - _length(kept), 0) + DOT_WORTH * dropped) / max(
+        before + DOT_WORTH * (len(dots) + dropped), 1
+    )
+    survivors = {strand.source for strand in strands}
+    vanished = sum(size >= SHORTEST_ENLARGED and source not in survivors for source, size in expected.items())
+    labels, orphans = _follow(drawing, ink, [*points, *dots], spacing)
+    result = replace(
+        drawing,
+        lines=(*grid, *kept),
+        areas=tuple(area for area, tiny in zip(drawing.areas, small, strict=True) if not tiny),
+        points=(*points, *dots),
+        arrows=tuple(arrows),
+        labels=tuple(labels),
+    )
+    notes, doubts = _account(loss, vanished + dropped, orphans, bool(drawing.labels or drawing.key))
+    return Simplified(
+        result, loss, (*notes, *(() if whole_grid else ("Some grid lines are left out.",))), doubts
+    )
+
+
+def _account(
+    loss: float, parts: int, orphans: Sequence[Label], labelled: bool
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    doubts = [
+        f"The part labelled “{label.text}” is too small to feel and is left out; redraw it larger."
+        for label in orphans
+    ]
+    if loss > (MATERIAL_LOSS_LABELLED if labelled else MATERIAL_LOSS):
+        doubts.append(
+            f"About {loss:.0%} of its linework was too fine or too close to feel, and is merged or left out; "
+            "check that what matters remains, or use larger paper."
+        )
+    elif labelled and parts:
+        doubts.append(
+            f"{parts} small {'part' if parts == 1 else 'parts'} too close to a line to feel "
+            f"{'is' if parts == 1 else 'are'} merged or left out; check that none carries meaning."
+        )
+    return ("Fine detail is left out.",) if doubts else (), tuple(doubts)
+
+
+def _strands(lines: Sequence[Line]) -> list[Strand]:
+    lengths = shapely.length(linestrings([line.points for line in lines]))
+    return [
+        Strand(
+            np.array(line.points, dtype=float),
+            number,
+            # By role, then by length.
+            2 * (line.role in MEASURED_ROLES) + (line.role == "outline") + size / (size + 100),
+            line.role in MEASURED_ROLES,
+        )
+        for number, (line, size) in enumerate(zip(lines, lengths, strict=True))
+    ]
+
+
+def _clusters(network: Network) -> list[tuple[list[Strand], float]]:
+    """Each set of joined strands, with its length."""
+    groups = joined_groups(network.segments, network.pairs)
+    return [
+        ([network.strands[index] for index in members], float(network.lengths[members].sum()))
+        for members in (np.flatnonzero(groups == group) for group in np.unique(groups))
+    ]
+
+
+def _take_blobs(network: Network) -> tuple[Network | None, list[XY], float]:
+    """Takes out shapes too small to feel: the strands left, where dots go instead, and the length that they replace."""
+    strands: list[Strand] = []
+    blobs, replaced, changed = [], 0.0, False
+    for members, length in _clusters(network):
+        points = np.concatenate([strand.points for strand in members])
+        extent, fixed = _extent(points), any(strand.fixed for strand in members)
+        if not fixed and extent < SMALLEST_SHAPE * network.spacing and length > 1.8 * extent:
+            changed = True
+            if extent >= SMALLEST_DOT:
+                blobs.append(_middle(points))
+                replaced += length
+        elif (
+            not fixed and SHORTEST_ENLARGED <= length < SHORTEST_LINE and not _nears_others(network, members)
+        ):
+            middle, changed = np.array(_middle(points)), True
+            strands += [
+                replace(s, points=middle + (s.points - middle) * SHORTEST_LINE / length) for s in members
+            ]
+        else:
+            strands += members
+    if not changed:
+        return network, blobs, replaced
+    return Network(strands, network.spacing) if strands else None, blobs, replaced
+
+
+def _nears_others(network: Network, members: Sequence[Strand]) -> bool:
+    """Whether strands may be a broken piece of a longer line."""
+    sources = np.array([strand.source for strand in network.strands])[network.segments.path]
+    own = np.isin(sources, [strand.source for strand in members])
+    return bool((own[network.pairs.first] != own[network.pairs.second]).any())
+
+
+def _without_scraps(network: Network) -> list[Strand]:
+    return [
+        strand
+        for members, length in _clusters(network)
+        if length >= SHORTEST_LINE - 0.4 or any(strand.fixed for strand in members)
+        for strand in members
+    ]
+
+
+def _place_dots(
+    spots: Sequence[XY], points: Sequence[Point], ink: shapely.Geometry, spacing: Spacing
+) -> tuple[list[Point], int]:
+    """A dot at or near each spot, clear of the lines and on the same side of them, and how many had no place."""
+    shapely.prepare(ink)
+    turns = np.linspace(0, 2 * math.pi, 16, endpoint=False)
+    circle = np.column_stack([np.cos(turns), np.sin(turns)]) * spacing.lines
+    nudges = np.concatenate([[(0, 0)], *(circle * share for share in NUDGES)])
+    from_lines, from_dots = spacing.lines + spacing.dot / 2 - 0.5, spacing.lines + spacing.dot - 1.0
+    dots: list[Point] = []
+    seen: list[XY] = []
+    dropped = 0
+    for spot in spots:
+        if any(math.dist(spot, other) < spacing.dot / 2 for other in seen):
+            continue  # a patch and its outline, or a pupil and its eye
+        seen.append(spot)
+        places = spot + nudges
+        taken = np.array([point.at for point in (*points, *dots)]).reshape(-1, 2)
+        places = places[(norm(places[:, None] - taken) >= from_dots).all(axis=1)]
+        on_line = shapely.dwithin(ink, shapely.Point(spot), ON_LINE) and len(places) == len(nudges)
+        if not on_line and len(places):
+            places = places[~shapely.dwithin(ink, shapely.points(places), from_lines)]
+            ways = shapely.linestrings(np.stack([np.broadcast_to(spot, places.shape), places], axis=1))
+            places = places[~shapely.intersects(ink, ways)]
+        if len(places):
+            dots.append(Point(_path(places)[0], role="point" if on_line else "feature"))
+        else:
+            dropped += 1
+    return dots, dropped
+
+
+def _stop_short(arrow: Arrow, lines: Sequence[Line], spacing: Spacing) -> Arrow:
+    """An arrow whose heads stand clear of what they point at (AW-3), if it is long enough to give that up."""
+    targets = shapely.multilinestrings(
+        linestrings([line.points for line in lines if line.role not in MEASURED_ROLES])
+    )
+    shaft = shapely.LineString(arrow.shaft.points)
+    heads = 1 + arrow.both_ends
+    spare = min((shaft.length - heads * spacing.head - 2) / heads, 2 * spacing.lines)
+    if targets.is_empty or spare <= 0 or arrow.shaft.role in ("axis", "tick"):
+        return arrow
+    steps = np.arange(0, spare, 0.5)
+    cuts = []
+    for along in (steps if arrow.both_ends else steps[:0], shaft.length - steps):
+        clear = ~shapely.dwithin(targets, shapely.line_interpolate_point(shaft, along), spacing.lines)
+        cuts.append(float(steps[clear.argmax()]) if clear.any() else 0.0)
+    points = _path(np.array(substring(shaft, cuts[0], shaft.length - cuts[1]).coords))
+    return replace(arrow, shaft=replace(arrow.shaft, points=points))
+
+
+def _follow(
+    drawing: Drawing, ink: shapely.Geometry, points: Sequence[Point], spacing: Spacing
+) -> tuple[list[Label], list[Label]]:
+    """The labels, each still on the part it named, and those whose part has gone."""
+    if not drawing.labels:
+        return [], []
+    paths = [
+        line.points for line in (*drawing.lines, *(a.shaft for a in drawing.arrows)) if line.role != "grid"
+    ]
+    before = shapely.GeometryCollection([*linestrings(paths), *(shapely.Point(p.at) for p in drawing.points)])
+    after = shapely.GeometryCollection(
+        [*shapely.get_parts(ink), *(shapely.Point(point.at) for point in points)]
+    )
+    labels, orphans = [], []
+    for label in drawing.labels:
+        at = shapely.Point(label.at)
+        if (
+            label.side is None
+            and not label.inside
+            and at.dwithin(before, ON_LINE)
+            and not at.dwithin(after, FLATNESS)
+        ):
+            if at.dwithin(after, 2 * spacing.lines):
+                label = replace(label, at=shapely.shortest_line(at, after).coords[1])
+            else:
+                orphans.append(label)
+        labels.append(label)
+    return labels, orphans
+
+
+def _thin_grid(grid: Sequence[Line]) -> tuple[list[Line], bool]:
+    """Every so-manyth line each way, so that none is within 10 mm of the next (LN-7, GR-1); and whether all stay."""
+    kept = list(grid)
+    for axis in (0, 1):
+        straight = [line for line in grid if np.ptp(np.array(line.points)[:, axis]) < ON_LINE]
+        places = sorted({round(line.points[0][axis]): line.points[0][axis] for line in straight}.values())
+        gaps = np.diff(places)
+        gaps = gaps[gaps > ON_LINE]
+        if len(gaps) and (pitch := float(np.median(gaps))) < LEAST_GRID_PITCH:
+            every = math.ceil(LEAST_GRID_PITCH / pitch)
+            steps = np.concatenate([[0], np.cumsum(np.round(np.diff(places) / pitch))])
+            staying = np.array(places)[steps % every == 0]
+            going = {line for line in straight if np.abs(staying - line.points[0][axis]).min() > ON_LINE}
+            kept = [line for line in kept if line not in going]
+    return kept, len(kept) == len(grid)
+
+
+def _length(lines: Sequence[Line]) -> float:
+    return float(shapely.length(linestrings([line.points for line in lines])).sum())
+
+
+def _extent(points: Floats) -> float:
+    return float(np.ptp(points, axis=0).max())
+
+
+def _middle(points: Floats) -> XY:
+    x, y = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
+    return x, y
+
+
+def _path(points: Floats) -> Path:
+    return tuple(map(tuple, points.tolist()))

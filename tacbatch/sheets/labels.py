@@ -1,0 +1,416 @@
+"""Finds a place for each label: beside its part, else as a code, else at the end of a lead line (LB-1 to LB-5)."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from tacbatch.drawing.model import XY, Box, Label
+from tacbatch.drawing.proximity import Bools, Floats, cut_up, linestrings, norm
+from tacbatch.sheets.dots import snap_points
+from tacbatch.sheets.geometry import CLEAR, as_path, enclose, reach
+from tacbatch.sheets.keys import Codebook
+from tacbatch.sheets.model import Mark, Medium, Run
+from tacbatch.sheets.text import Transcriber, Words, split, wrap
+
+FURTHEST = 5.9  # from a label to its part (LB-1)
+WIDEST_LINE = 20  # cells in one line of a label (GR-3)
+MOST_LINES = 3  # a label that needs more goes in the key
+CODE_CELLS = 2
+LONGEST_UNCODED = 3  # a label of so few cells gains nothing from a code
+LABEL_GAP = 7.0  # between labels side by side: more than a blank cell, so that they do not read as one
+SAMPLE_STEP = 1.0
+ON_INK = 1.5  # an anchor this near a line names that line
+PUSH_STEP, LONGEST_PUSH = 1.0, 8.0
+LEAD_LENGTHS = (20.5, 26.0, 31.5, 37.0)  # LD-1
+LONG_LEAD_LENGTHS = (45.0, 55.0, 67.0, 80.0, 95.0, 112.0)
+CROSSING_COST = 30.0  # a lead line that crosses a line counts as this much longer
+LEADS_TRIED = 40
+INSIDE_REACH, INSIDE_STEP = 36.0, 2.0
+MINUS = "⠐⠤"
+
+_TURNS = np.linspace(0, 2 * math.pi, 32, endpoint=False)
+DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]).round(9)
+OUTWARDS = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0), "centre": (0, 0)}
+
+
+@dataclass(frozen=True)
+class Block:
+    """One way to write a label: left-aligned lines (LB-4), and the space they take."""
+
+    lines: tuple[Words, ...]
+    size: XY
+    coded: bool = False
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A label in its place."""
+
+    label: Label
+    block: Block
+    box: Box
+    lead: tuple[XY, XY] | None = None
+    displaced: bool = False  # it was pinned, and its place was taken
+
+    def runs(self, medium: Medium) -> list[Run]:
+        """Its lines of braille."""
+        size = medium.braille
+        role = "code" if self.block.coded else "label" if self.label.role == "name" else self.label.role
+        x, y = self.box[0] + size.dot / 2, self.box[1] + size.dot / 2
+        return [
+            Run(line.text, line.cells, (x, y + number * size.line_pitch), role, self.label.at)
+            for number, line in enumerate(self.block.lines)
+        ]
+
+
+class Lettering:
+    """Writes labels in braille, and knows the place of a pinned one."""
+
+    def __init__(self, transcriber: Transcriber, medium: Medium, cells: int) -> None:
+        self.transcriber = transcriber
+        self.medium = medium
+        self.codebook = Codebook(transcriber)
+        self._cells = cells
+        # A pinned label clears the strongest line it usually names, wherever the grid puts the two.
+        self.gap = CLEAR + 0.4 + reach(medium.weights["axis" if medium.grid else "data"], medium)
+
+    def as_written(self, label: Label) -> Block:
+        """The label with only the line breaks that it asks for, or that the page forces."""
+        lines = (self.transcriber.label(line, label.numeric_indicator) for line in label.text.split("\n"))
+        return self._block([part for line in lines for part in self._fitted(line)])
+
+    def _fitted(self, line: Words) -> list[Words]:
+        return (
+            wrap(line, self._cells, self._cells)
+            if len(line.cells) > self._cells or not line.cells
+            else [line]
+        )
+
+    def shapes(self, label: Label) -> list[Block]:
+        """The ways to write a label in full, widest first."""
+        written = self.as_written(label)
+        whole = self.transcriber.label(label.text, label.numeric_indicator)
+        longest = max(len(word.cells) for word in split(whole))
+        blocks = (
+            {len(written.lines): written} if written.size[0] <= self.medium.braille.width(WIDEST_LINE) else {}
+        )
+        for cells in range(longest, min(len(whole.cells), WIDEST_LINE + 1)):
+            lines = wrap(whole, cells, cells)
+            if len(lines) <= MOST_LINES and len(lines) not in blocks:
+                blocks[len(lines)] = self._block(lines)
+        return [blocks[count] for count in sorted(blocks)]
+
+    def coded(self, label: Label) -> list[Block]:
+        """The label as a code, unless that would be no shorter."""
+        written = self.as_written(label)
+        if len(written.lines) == 1 and len(written.lines[0].cells) <= LONGEST_UNCODED:
+            return []
+        return [replace(self._block([self.codebook.code(plain(label))]), coded=True)]
+
+    def preferred(self, label: Label) -> Block:
+        """The label as written, or as a code if that is wider than it may be."""
+        written = self.as_written(label)
+        if label.max_width is not None and written.size[0] > label.max_width:
+            return (self.coded(label) or [written])[0]
+        return written
+
+    def _block(self, lines: Sequence[Words]) -> Block:
+        size = self.medium.braille
+        width = size.width(max(len(line.cells) for line in lines)) if lines else 0.0
+        return Block(tuple(lines), (width, max(len(lines) - 1, 0) * size.line_pitch + size.height))
+
+    def pinned_box(self, label: Label, block: Block | None = None) -> Box:
+        """Where a pinned label belongs (GR-2, GR-3, NL-1)."""
+        block = block or self.preferred(label)
+        (x, y), (width, height), size = label.at, block.size, self.medium.braille
+        left, top = x - width / 2, y - height / 2
+        if label.side in ("left", "right"):
+            left = x + self.gap if label.side == "right" else x - self.gap - width
+        elif label.side in ("above", "below"):
+            top = y + self.gap if label.side == "below" else y - self.gap - height
+            if label.role == "axis-title":
+                left = x
+            elif label.role == "value" and block.lines:
+                signed = not label.numeric_indicator and block.lines[0].cells.startswith(MINUS)
+                left = x - size.dot / 2 - size.dot_pitch - signed * len(MINUS) * size.cell_pitch
+        return left, top, left + width, top + height
+
+
+def plain(label: Label) -> str:
+    """A label's print, on one line."""
+    return " ".join(label.text.split())
+
+
+class Placer:
+    """Places the labels of one drawing, in its own coordinates, so that all of it still fits in `room`."""
+
+    def __init__(self, marks: Sequence[Mark], extent: Box, room: XY, lettering: Lettering) -> None:
+        self._lettering, self._medium, self._room = lettering, lettering.medium, np.array(room)
+        self.extent = extent
+        self.placed: list[Placed] = []
+        self._ink, self._radii, self._is_symbol = _samples(marks, self._medium)
+        self._lines = shapely.STRtree(
+            linestrings(
+                [path for mark in marks for path in mark.paths if len(path) > 1 and mark.role != "point"]
+            )
+        )
+        self._anchors = np.empty((0, 2))
+        self._leads: list[shapely.LineString] = []
+
+    def place_all(self, labels: Sequence[Label], prefer_codes: bool) -> list[Label]:
+        """Places pinned labels, then the rest, shortest first. Returns those that have no place."""
+        free = [label for label in labels if label.side is None]
+        displaced = [label for label in labels if label.side is not None and not self._pin(label)]
+        waiting = sorted([*displaced, *free], key=lambda label: (label.lead, len(label.text)))
+        lost, crowded = [], []
+        for number, label in enumerate(waiting):
+            self._anchors = np.array([other.at for other in [*crowded, *waiting[number + 1 :]]]).reshape(
+                -1, 2
+            )
+            if not self._keep(next(self._options(label, prefer_codes, LEAD_LENGTHS), None)):
+                crowded.append(label)
+        for number, label in enumerate(crowded):
+            self._anchors = np.array([other.at for other in crowded[number + 1 :]]).reshape(-1, 2)
+            if not self._keep(next(self._options(label, prefer_codes, LONG_LEAD_LENGTHS), None)):
+                lost.append(label)
+        return lost
+
+    def _keep(self, placed: Placed | None) -> bool:
+        if placed is None:
+            return False
+        self.placed.append(placed)
+        self.extent = enclose([self.extent, placed.box])
+        if placed.lead:
+            self._leads.append(shapely.LineString(placed.lead))
+            points = _along(*np.array(placed.lead))
+            self._ink = np.concatenate([self._ink, points])
+            self._radii = np.append(
+                self._radii, [reach(self._medium.weights["lead"], self._medium)] * len(points)
+            )
+            self._is_symbol = np.append(self._is_symbol, [False] * len(points))
+        return True
+
+    def _options(self, label: Label, prefer_codes: bool, lengths: Sequence[float]) -> Iterator[Placed]:
+        """Places for a label, in order of preference (LB-5)."""
+        codes = self._lettering.coded(label) if label.role != "value" else []
+        widest = math.inf if label.max_width is None else label.max_width
+        words = [block for block in self._lettering.shapes(label) if block.size[0] <= widest or not codes]
+        words = (
+            [] if prefer_codes and codes else words or ([] if codes else [self._lettering.as_written(label)])
+        )
+        near = self._inside if label.inside or label.side == "centre" else self._beside
+        order = [(False, words), (False, codes), (True, words), (True, codes)]
+        if label.lead:
+            order = [(True, words), (False, words), (True, codes), (False, codes)]
+        for on_lead, blocks in order:
+            for block in blocks:
+                placed = self._on_lead(label, block, lengths) if on_lead else near(label, block)
+                if placed:
+                    yield replace(placed, displaced=label.side is not None)
+
+    def _pin(self, label: Label) -> bool:
+        block = self._lettering.preferred(label)
+        pushes = np.arange(0, LONGEST_PUSH + PUSH_STEP, PUSH_STEP)[:, None] * OUTWARDS[label.side or "centre"]
+        if label.side == "centre":
+            pushes = np.concatenate([pushes[:1], *(DIRECTIONS[::4] * step for step in (1.0, 2.0))])
+        corners = self._lettering.pinned_box(label, block)[:2] + pushes
+        # The drawing chose this place within the room, so only the usual gap between labels is asked of it.
+        for tried in (corners[:1], corners[1:]):
+            boxes = self._boxes(tried, block)
+            if len(clear := np.flatnonzero(self._clear(boxes, CLEAR, fitting=False))):
+                return self._keep(Placed(label, block, _box(boxes[clear[0]])))
+        return False
+
+    def _beside(self, label: Label, block: Block) -> Placed | None:
+        at = np.array(label.at)
+        depth = self._radii - norm(self._ink - at)
+        on_ink = len(depth) > 0 and depth.max() > -ON_INK
+        radius = float(self._radii[depth > -ON_INK].max()) if on_ink else 0.0
+        gaps = (
+            np.linspace(CLEAR + 0.15, FURTHEST - 2 * self._medium.slack, 3)
+            if on_ink
+            else (0.0, CLEAR, FURTHEST)
+        )
+        if self._medium.grid:
+            gaps = np.linspace(CLEAR, FURTHEST, 4)
+        corners = [_facing(at + DIRECTIONS * (radius + gap), DIRECTIONS, block.size) for gap in gaps]
+        for slide in (-0.3, 0.3):  # along the label, above or below the part
+            upright = DIRECTIONS[[8, 24]]
+            corners.append(
+                _facing(at + upright * (radius + gaps[0]), upright, block.size) + (slide * block.size[0], 0)
+            )
+        if not on_ink:
+            corners.append((at - np.array(block.size) / 2)[None])
+        boxes = self._boxes(np.concatenate(corners), block)
+        distance = _to_boxes(at[None], boxes)[:, 0]
+        usable = self._clear(boxes) & (distance <= FURTHEST + radius - self._medium.slack)
+        cost = self._wish(label, boxes) + 2 * distance
+        others = np.concatenate([self._anchors, np.array([p.label.at for p in self.placed]).reshape(-1, 2)])
+        rivals = np.concatenate([others, self._ink[self._is_symbol]])
+        rivals = rivals[norm(rivals - at) > radius + ON_INK]
+        if len(rivals):  # as near to another named part, it could be taken for that one's label
+            cost += 20 * np.maximum(distance + 3 - _to_boxes(rivals, boxes).min(axis=1), 0)
+        return _best(label, block, boxes, cost, usable)
+
+    def _inside(self, label: Label, block: Block) -> Placed | None:
+        at = np.array(label.at)
+        for limit in (3 * INSIDE_STEP, INSIDE_REACH):
+            steps = np.arange(-limit, limit + 1, INSIDE_STEP if limit < INSIDE_REACH else 1.5 * INSIDE_STEP)
+            offsets = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+            boxes = self._boxes(at + offsets - np.array(block.size) / 2, block)
+            boxes = boxes[_to_boxes(at[None], boxes)[:, 0] <= limit / 2]
+            boxes = boxes[self._clear(boxes)]
+            if len(boxes):
+                centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+                usable = self._crossings(np.broadcast_to(at, centres.shape), centres) == 0
+                if placed := _best(label, block, boxes, norm(centres - at), usable):
+                    return placed
+        return None
+
+    def _on_lead(self, label: Label, block: Block, lengths: Sequence[float]) -> Placed | None:
+        at = np.array(label.at)
+        ways, spans = np.tile(DIRECTIONS, (len(lengths), 1)), np.repeat(lengths, len(DIRECTIONS))
+        holder = self._is_symbol & (norm(self._ink - at) < self._medium.symbol_size)
+        ends = at + ways * spans[:, None]
+        gap = CLEAR + 0.15 + reach(self._medium.weights["lead"], self._medium) + self._medium.slack
+        boxes = self._boxes(_facing(ends + ways * gap, ways, block.size), block)
+        keep = self._clear(boxes)
+        if not keep.any():
+            return None
+        ways, spans, ends, boxes = ways[keep], spans[keep], ends[keep], boxes[keep]
+        starts = np.broadcast_to(at, ends.shape)
+        cost = (
+            spans
+            + CROSSING_COST * self._crossings(starts + ways * ON_INK * 2, ends)
+            + self._wish(label, boxes) / 3
+        )
+        leads = shapely.linestrings(np.stack([starts, ends], axis=1))
+        radius = reach(self._medium.weights["lead"], self._medium)
+        taken = shapely.GeometryCollection([shapely.box(*placed.box) for placed in self.placed])
+        blocked = (
+            shapely.dwithin(leads, taken, CLEAR + radius) if self.placed else np.zeros(len(leads), dtype=bool)
+        )
+        if self._leads:
+            blocked |= shapely.dwithin(leads, shapely.MultiLineString(self._leads), CLEAR + 2 * radius)
+        for index in [index for index in np.argsort(cost, kind="stable") if not blocked[index]][:LEADS_TRIED]:
+            if self._runs_clean(at, ends[index], radius, holder):
+                start, end = as_path([at, ends[index]])
+                return Placed(label, block, _box(boxes[index]), (start, end))
+        return None
+
+    def _runs_clean(self, start: Floats, end: Floats, radius: float, holder: Bools) -> bool:
+        """Whether a lead line crosses squarely whatever it comes near, and keeps off other parts' symbols."""
+        points = _along(start, end)
+        others = self._anchors[norm(self._anchors - start) > ON_INK]
+        if len(others) and norm(points[:, None] - others).min() < CLEAR + 2 * radius:
+            return False
+        (local,) = np.nonzero(_within(self._ink, enclose([(*start, *start), (*end, *end)]), 12.0))
+        if not len(local):
+            return True
+        way = (end - start) / math.dist(start, end)
+        offsets = self._ink[local] - start
+        along, across = offsets @ way, np.abs(offsets @ (way[::-1] * (-1, 1)))
+        aside = np.hypot(across, along - np.clip(along, 0, math.dist(start, end)))
+        near = (aside - self._radii[local] - radius < CLEAR) & ~holder[local]
+        if (near & self._is_symbol[local]).any():
+            return False
+        meetings = along[near & (aside < SAMPLE_STEP * 0.6)]
+        if meetings.max(initial=0) > math.dist(start, end) - 2 * CLEAR:
+            return False
+        # Ink near the lead must belong to a line that meets it there at 35 degrees or more.
+        from_meeting = np.abs(along[near, None] - meetings).min(axis=1, initial=np.inf)
+        return bool((from_meeting <= 1.4 * across[near] + 1.5).all())
+
+    def _crossings(self, starts: Floats, ends: Floats) -> np.ndarray:
+        """How many lines lie between each start and its end."""
+        ways = shapely.linestrings(np.stack([starts, ends], axis=1))
+        way, line = self._lines.query(ways, "intersects")
+        counts = shapely.get_num_geometries(shapely.intersection(ways[way], self._lines.geometries[line]))
+        return np.bincount(way, weights=counts, minlength=len(ways))
+
+    def _wish(self, label: Label, boxes: Floats) -> Floats:
+        """How far each box is from the side where the label is wanted: as in print, else outwards."""
+        at, centres = np.array(label.at), (boxes[:, :2] + boxes[:, 2:]) / 2
+        if label.side is not None:
+            way = np.array(OUTWARDS[label.side], dtype=float)
+        elif label.near is not None:
+            way = np.subtract(label.near, at)
+        else:
+            way = (at - np.reshape(self.extent, (2, 2)).mean(axis=0)) / 3
+        nearest = np.clip(at, boxes[:, :2], boxes[:, 2:]) - at + (centres - at) / 20
+        cosine = nearest @ way / np.maximum(norm(nearest) * np.hypot(*way), 1e-9)
+        return (1 - cosine) * (30.0 if label.near is not None or label.side is not None else 10.0)
+
+    def _boxes(self, corners: Floats, block: Block) -> Floats:
+        radius = self._medium.braille.dot / 2
+        corners = snap_points(corners + radius, self._medium.grid) - radius
+        return np.concatenate([corners, corners + block.size], axis=1)
+
+    def _clear(self, boxes: Floats, side_gap: float = LABEL_GAP, fitting: bool = True) -> Bools:
+        """Which boxes keep their distance from all that is raised, and leave the whole within the room."""
+        clear = np.ones(len(boxes), dtype=bool)
+        if not len(boxes):
+            return clear
+        if fitting:
+            size = np.maximum(boxes[:, 2:], self.extent[2:]) - np.minimum(boxes[:, :2], self.extent[:2])
+            clear &= (
+                size <= np.maximum(self._room, np.subtract(self.extent[2:], self.extent[:2])) + 1e-6
+            ).all(axis=1)
+        if self.placed:
+            taken = np.array([placed.box for placed in self.placed])
+            apart = np.maximum(taken[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - taken[:, 2:])
+            clear &= ((apart[..., 0] >= side_gap) | (apart[..., 1] >= CLEAR)).all(axis=1)
+        around = (*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
+        local = _within(self._ink, around, CLEAR + self._radii.max(initial=0))
+        if local.any():
+            gaps = _to_boxes(self._ink[local], boxes[clear]) - self._radii[local]
+            clear[clear] = gaps.min(axis=1) >= CLEAR
+        return clear
+
+
+def _samples(marks: Sequence[Mark], medium: Medium) -> tuple[Floats, Floats, Bools]:
+    """Points along all that marks raise, with how far it rises round each, and which are of symbols."""
+    paths = [(path if len(path) > 1 else path * 2, mark) for mark in marks for path in mark.paths]
+    if not paths:
+        return np.empty((0, 2)), np.empty(0), np.empty(0, dtype=bool)
+    segments = cut_up([path for path, _ in paths], SAMPLE_STEP)
+    radii = np.array([reach(mark.width, medium) for _, mark in paths])
+    symbols = np.array([mark.role in ("point", "feature", "arrowhead") for _, mark in paths])
+    owners = np.concatenate([segments.path, np.arange(len(paths))])
+    return np.concatenate([segments.starts, [path[-1] for path, _ in paths]]), radii[owners], symbols[owners]
+
+
+def _along(start: Floats, end: Floats) -> Floats:
+    return np.linspace(start, end, math.ceil(math.dist(start, end) / SAMPLE_STEP) + 1)
+
+
+def _within(points: Floats, box: Sequence[float], margin: float) -> Bools:
+    x, y = points.T
+    return (x > box[0] - margin) & (x < box[2] + margin) & (y > box[1] - margin) & (y < box[3] + margin)
+
+
+def _to_boxes(points: Floats, boxes: Floats) -> Floats:
+    """The distance from each box (rows) to each point (columns)."""
+    x, y = points.T
+    dx = np.maximum(np.maximum(boxes[:, :1] - x, x - boxes[:, 2:3]), 0)
+    dy = np.maximum(np.maximum(boxes[:, 1:2] - y, y - boxes[:, 3:]), 0)
+    return np.sqrt(dx * dx + dy * dy)
+
+
+def _facing(points: Floats, ways: Floats, size: XY) -> Floats:
+    """The top left corners of boxes that touch `points` and lie beyond them along `ways`."""
+    return points + (np.sign(ways) - 1) / 2 * size
+
+
+def _box(row: Floats) -> Box:
+    left, top, right, bottom = row.tolist()
+    return left, top, right, bottom
+
+
+def _best(label: Label, block: Block, boxes: Floats, cost: Floats, usable: Bools) -> Placed | None:
+    return (
+        Placed(label, block, _box(boxes[np.where(usable, cost, np.inf).argmin()])) if usable.any() else None
+    )

@@ -1,0 +1,162 @@
+"""Turns a drawing's lines, arrows and points into marks, at the medium's weights and sizes."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from shapely.ops import substring
+
+from tacbatch.drawing.model import XY, Arrow, Drawing, Line, Path, Point
+from tacbatch.sheets.geometry import as_path, length
+from tacbatch.sheets.model import Mark, Medium
+
+MOST_KINDS = 5  # of texture, of line style, and of symbol (AR-1)
+SOLID_FIRST = ("solid", "dashed", "dotted", "heavy", "dash-dot")
+BROKEN_FIRST = ("dashed", "dash-dot", "dotted", "heavy", "solid")
+DASH, SHORTEST_DASH, LONGEST_DASH = (
+    7.5,
+    6.0,
+    10.0,
+)  # as felt, round ends included; a gap is half a dash (LN-2)
+DOTTED_WIDTH, DOTTED_PITCH = 1.8, 4.0
+HEAD_HALF_ANGLE = math.radians(20)  # AW-2
+FEATURE_SIZE = 3.5
+LARGEST_SOLID = 14.0  # a larger black area would blister (SW-5)
+CIRCLE_SIDES = 32
+
+
+class Pens:
+    """The line styles of one drawing: each numbered style, plain or dashed, gets one that feels different."""
+
+    def __init__(self, drawing: Drawing, medium: Medium) -> None:
+        self.medium = medium
+        self._lines = [*drawing.lines, *(arrow.shaft for arrow in drawing.arrows)]
+        wanted = {self._wish(line) for line in self._lines}
+        self._styles: dict[tuple[int, bool], str] = {}
+        for style, broken in sorted(wanted, key=lambda wish: (wish != (0, False), not wish[1], wish[0])):
+            free = (
+                name
+                for name in (BROKEN_FIRST if broken else SOLID_FIRST)
+                if name not in self._styles.values()
+            )
+            self._styles[style, broken] = next(free, "solid")
+        self.exhausted = len(wanted) > MOST_KINDS
+
+    @staticmethod
+    def _wish(line: Line) -> tuple[int, bool]:
+        return line.style, line.dashed or line.role == "hidden"
+
+    def line(self, line: Line) -> Mark:
+        """A line's mark. Its dashes are fitted later, once it has been cut to its last length."""
+        style, width = self._styles[self._wish(line)], self.medium.weights[line.role]
+        if style == "heavy":
+            width = self.medium.weights["heavy"]
+        elif style == "dotted":
+            width = self.medium.grid.dot if self.medium.grid else DOTTED_WIDTH
+        return Mark(line.role, (line.points,), width, kind=style)
+
+    def sample(self, style: int, points: Path) -> Mark | None:
+        """A stretch of the strongest line with a style, for the key."""
+        lines = [line for line in self._lines if line.style == style]
+        if not lines:
+            return None
+        return self.line(replace(max(lines, key=lambda line: self.medium.weights[line.role]), points=points))
+
+    def arrow(self, arrow: Arrow) -> list[Mark]:
+        """A shaft, and a solid head joined to it at one end or both (AW-1)."""
+        shaft = shapely.LineString(arrow.shaft.points)
+        head, total = self.medium.head_length, shaft.length
+        start, stop = head if arrow.both_ends else 0.0, total - head
+        marks = [
+            self._head(shaft.interpolate(max(stop, 0)).coords[0], arrow.shaft.points[-1], arrow.shaft.points)
+        ]
+        if arrow.both_ends:
+            marks.append(
+                self._head(shaft.interpolate(start).coords[0], arrow.shaft.points[0], arrow.shaft.points)
+            )
+        if stop > start:
+            marks.insert(
+                0, self.line(replace(arrow.shaft, points=as_path(substring(shaft, start, stop).coords)))
+            )
+        return marks
+
+    def _head(self, behind: XY, tip: XY, shaft: Path) -> Mark:
+        way = np.subtract(tip, behind)
+        if not way.any():  # a loop shorter than its head
+            way = np.subtract(tip, max(shaft, key=lambda point: math.dist(point, tip)))
+        width = self.medium.weights["lead"]
+        way /= np.hypot(*way)
+        # On a bend the shaft ends nearer than a head's length; the head still covers that end.
+        base = np.array(tip) - way * self.medium.head_length
+        side = way[::-1] * (-1, 1) * self.medium.head_length * math.tan(HEAD_HALF_ANGLE)
+        return Mark("arrowhead", (as_path([tip, base + side, base - side, tip]),), width, filled=True)
+
+
+def point_size(point: Point, medium: Medium, among_shapes: bool) -> float:
+    """How wide a point is. A dot is as large as other symbols where it must be told from them (PT-1)."""
+    if point.size:
+        return point.size
+    if point.role == "feature":
+        return max(
+            FEATURE_SIZE, medium.point_size - 2 * medium.grid.pitch + medium.grid.dot if medium.grid else 0
+        )
+    return medium.point_size if point.symbol == "dot" and not among_shapes else medium.symbol_size
+
+
+def symbol(point: Point, size: float, medium: Medium) -> Mark:
+    """A point's mark, `size` across and centred on it."""
+    role = "feature" if point.role == "feature" else "point"
+    solid = size <= LARGEST_SOLID
+    if point.symbol == "dot" and solid:
+        return Mark(role, ((point.at,),), size, kind="dot")
+    width = medium.weights["axis" if solid else "outline"]
+    half = (size - width) / 2
+    turns = np.linspace(0, 2 * math.pi, CIRCLE_SIDES + 1) % (2 * math.pi)
+    circle = [np.column_stack([np.cos(turns), np.sin(turns)])]
+    outlines = {
+        "dot": circle,
+        "ring": circle,
+        "square": [np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])],
+        "triangle": [np.array([(0, -1), (1, 1), (-1, 1), (0, -1)])],
+        "cross": [np.array([(-1, -1), (1, 1)]), np.array([(-1, 1), (1, -1)])],
+    }[point.symbol]
+    paths = tuple(as_path(outline * half + point.at) for outline in outlines)
+    return Mark(
+        role, paths, width, filled=solid and point.symbol in ("square", "triangle"), kind=point.symbol
+    )
+
+
+def with_dashes(marks: Iterable[Mark], medium: Medium) -> list[Mark]:
+    """Gives each path of a broken style its own mark, with a pattern that inks both its ends."""
+    result = []
+    for mark in marks:
+        if mark.kind in ("dashed", "dotted", "dash-dot"):
+            result += [replace(mark, paths=(path,), dash=_pattern(mark, path, medium)) for path in mark.paths]
+        elif mark.paths:
+            result.append(mark)
+    return result
+
+
+def _pattern(mark: Mark, path: Path, medium: Medium) -> tuple[float, ...]:
+    closed, span = path[0] == path[-1], length(path)
+    # The round ends of a dash, or its end dots on a grid, add this much to it.
+    ends = medium.grid.dot if medium.grid else mark.width
+    if mark.kind == "dotted":
+        pitch = (
+            medium.grid.pitch * math.ceil(DOTTED_PITCH / medium.grid.pitch + 0.5)
+            if medium.grid
+            else DOTTED_PITCH
+        )
+        return 0.0, max(span, pitch) / max(round(span / pitch), 1) - 1e-4
+    last = 0.0 if closed else 1.0  # an open line ends on one more dash
+    period = 2.0 + ends / DASH if mark.kind == "dash-dot" else 1.5  # in dashes
+    span += last * ends
+    options = [span / (count * period + last) for count in range(1, int(span / SHORTEST_DASH) + 2)]
+    dash = min(options, key=lambda option: abs(math.log(max(option, 1e-6) / DASH)))
+    dash = min(max(dash, SHORTEST_DASH), LONGEST_DASH)
+    if mark.kind == "dashed":
+        return dash - ends, dash / 2 + ends
+    gap = (dash * period - dash + ends) / 2
+    return dash - ends, gap, 0.0, gap

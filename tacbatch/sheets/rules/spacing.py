@@ -1,0 +1,149 @@
+"""SP and PT: clear space between lines, round points, and where textures meet other things."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from tacbatch.drawing.proximity import Ints, norm
+from tacbatch.sheets.dots import segment_dots, snap_points
+from tacbatch.sheets.model import Finding
+from tacbatch.sheets.rules.survey import LEAST_GAP, SYMBOL_ROLES, Survey, between, millimetres, named, place
+
+LONGEST_WEDGE = 25.0
+SAME_PLACE = 12.0  # pinches nearer than this are reported once
+ON_LINE = 1.0
+LEAST_GRID_BREAK = 1.5  # between a grid line and a texture
+LEAST_CROSSING = 3  # segments with texture on both sides
+
+
+def line_gaps(survey: Survey) -> Iterator[Finding]:
+    """SP-1: lines that do not meet are 3 mm apart. Lines that do meet should soon part."""
+    if not survey.paths:
+        return
+    _, pairs = survey.network
+    one, other = survey.owners[pairs.first], survey.owners[pairs.second]
+    pinched = pairs.pinched & ~_joined_at_symbol(survey, one, other)
+    wedged = pairs.alongside(LONGEST_WEDGE) & (pairs.gap > 0) & (pairs.gap < LEAST_GAP)
+    reported: list[np.ndarray] = []
+    places = pairs.places
+    for suspects, is_pinch in ((pinched, True), (wedged, False)):
+        (indices,) = np.nonzero(suspects)
+        for pair in indices[np.argsort(pairs.gap[indices], kind="stable")].tolist():
+            # Pinches side by side are one fault, and so is all of a wedge.
+            spot = places[pair if is_pinch else pairs.narrowest[pair]]
+            if reported and norm(np.array(reported) - spot).min() < SAME_PLACE:
+                continue
+            gap = _raised_gap(survey, pair) if survey.grid and is_pinch else pairs.gap[pair]
+            if gap >= LEAST_GAP:
+                continue
+            reported.append(spot)
+            names = f"{named(survey.marks[one[pair]]).capitalize()} and {named(survey.marks[other[pair]])}"
+            if is_pinch:
+                message = f"{names} pass {millimetres(gap)} apart without meeting; they need 3 mm."
+                yield Finding("SP-1", "error", message, place(places[pair]))
+            else:
+                message = (
+                    f"{names} stay within 3 mm of each other for over {LONGEST_WEDGE:g} mm after they meet."
+                )
+                yield Finding("SP-1", "warning", message, place(places[pair]))
+
+
+def _joined_at_symbol(survey: Survey, one: Ints, other: Ints) -> np.ndarray:
+    """Pairs that are part of a junction at an arrowhead or a point, where the ink between them is the symbol's."""
+    _, pairs = survey.network
+    joined = np.zeros(len(one), dtype=bool)
+    if not pairs.pinched.any():
+        return joined
+    count, is_head = len(survey.marks), np.array([mark.role == "arrowhead" for mark in survey.marks])
+    touching = (one * count + other)[pairs.gap <= 0]
+    joined |= (is_head[one] | is_head[other]) & np.isin(one * count + other, touching)
+    (suspects,) = np.nonzero(pairs.pinched)
+    for index in survey.with_role(*SYMBOL_ROLES):
+        body, reach = survey.skeletons[index].convex_hull, survey.marks[index].width / 2 + ON_LINE
+        ends = (shapely.points(on[pairs.narrowest[suspects]]) for on in (pairs.on_first, pairs.on_second))
+        joined[suspects] |= np.logical_and(*(shapely.dwithin(body, end, reach) for end in ends))
+    return joined
+
+
+def _raised_gap(survey: Survey, pair: int) -> float:
+    """The gap between the dots that two segments raise."""
+    (segments, pairs), grid = survey.network, survey.grid
+    assert grid is not None
+    dots = []
+    for segment in (pairs.first[pair], pairs.second[pair]):
+        owner = survey.owners[segment]
+        own = segment_dots(
+            segments.starts[[segment]], segments.ends[[segment]], survey.marks[owner].width, grid
+        )
+        dots.append(own[shapely.dwithin(survey.ink[owner], shapely.points(own), 1e-3)])
+    return float(norm(dots[0][:, None] - dots[1]).min(initial=np.inf)) - grid.dot
+
+
+def point_rings(survey: Survey) -> Iterator[Finding]:
+    """PT-2: a point has 3 mm of blank round it, save for the lines that it is on."""
+    for index in survey.with_role(*SYMBOL_ROLES):
+        mark, centre = survey.marks[index], shapely.Point(survey.middle(index))
+        body = survey.skeletons[index].convex_hull
+        for other, gap in survey.near(survey.ink[index], LEAST_GAP + survey.radii[index]):
+            neighbour, gap = survey.marks[other], gap - survey.radii[index]
+            if other == index or (neighbour.role in SYMBOL_ROLES and other < index):
+                continue
+            line = survey.skeletons[other]
+            on_it = line.dwithin(centre, ON_LINE + neighbour.width / 2) or line.dwithin(body, neighbour.width)
+            if not on_it or neighbour.role in ("texture", "grid", *SYMBOL_ROLES):
+                message = f"{named(mark).capitalize()} is {millimetres(gap)} from {named(neighbour)}; it needs 3 mm."
+                yield Finding(
+                    "PT-2" if mark.role == "point" else "SP-1", "error", message, survey.middle(index)
+                )
+
+
+def texture_breaks(survey: Survey) -> Iterator[Finding]:
+    """SP-3: a blank break between two textures, and either side of a line that crosses one."""
+    for index in survey.with_role("texture"):
+        texture, radius = survey.ink[index], survey.radii[index]
+        for other in survey.with_role("texture"):
+            limit = LEAST_GAP + radius + survey.radii[other]
+            if other > index and survey.marks[other].kind != survey.marks[index].kind:
+                if shapely.dwithin(texture, survey.ink[other], limit):
+                    gap = millimetres(texture.distance(survey.ink[other]) - radius - survey.radii[other])
+                    message = f"Two textures are {gap} apart; they need a 3 mm break."
+                    yield Finding("SP-3", "error", message, between(texture, survey.ink[other]))
+        if survey.paths:
+            yield from _crossings(survey, index)
+
+
+def _crossings(survey: Survey, index: int) -> Iterator[Finding]:
+    """Lines with the texture close on both sides. A border has it on one side only."""
+    segments, _ = survey.network
+    texture, middles = survey.ink[index], (segments.starts + segments.ends) / 2
+    left, top, right, bottom = texture.bounds
+    (within,) = np.nonzero(
+        ((middles > (left, top)) & (middles < (right, bottom))).all(axis=1) & (segments.lengths > 0)
+    )
+    marks = [survey.marks[owner] for owner in survey.owners[within]]
+    wanted = np.array([LEAST_GRID_BREAK if mark.role == "grid" else LEAST_GAP for mark in marks])
+    half_widths = np.array([mark.width / 2 for mark in marks])
+    ends = np.stack([segments.starts[within], segments.ends[within]], axis=1)
+    normals = (ends[:, 1] - ends[:, 0])[:, ::-1] * (-1, 1) / segments.lengths[within, None]
+    if survey.grid:  # the line's dots are somewhere within this of where it is drawn
+        moved = (snap_points(middles[within], survey.grid) - middles[within]) * normals
+        ends, half_widths = (
+            ends + normals[:, None] * moved.sum(axis=1)[:, None, None],
+            np.maximum(half_widths - survey.grid.pitch / 2, survey.grid.dot / 2),
+        )
+    reach = (wanted + half_widths + survey.radii[index]) / 2
+    both = np.ones(len(within), dtype=bool)
+    for side in (1, -1):
+        probes = ends[both] + (side * normals * (reach + 0.01)[:, None])[both, None]
+        both[both] = shapely.dwithin(texture, shapely.linestrings(probes), reach[both] - 0.02)
+    owners, counts = np.unique(survey.owners[within[both]], return_counts=True)
+    for owner in owners[counts >= LEAST_CROSSING]:
+        at = middles[within[both & (survey.owners[within] == owner)]]
+        message = (
+            f"{named(survey.marks[owner]).capitalize()} crosses a texture with no blank break beside it."
+        )
+        yield Finding("SP-3", "error", message, place(at[len(at) // 2]))
+
+
+CHECKS = (line_gaps, point_rings, texture_breaks)
