@@ -95,7 +95,7 @@ def _letter(character: str) -> str | None:
     small = character.lower()
     if small in signs.LIGATURES:
         return signs.LIGATURE.join(signs.LIGATURES[small])
-    base, *accents = unicodedata.normalize("NFD", small)
+    base, *accents = list(unicodedata.normalize("NFD", small))
     if base not in signs.LETTERS or not all(accent in signs.ACCENTS for accent in accents):
         return None
     return "".join(signs.ACCENTS[accent] for accent in accents) + signs.LETTERS[base]

@@ -157,13 +157,17 @@ NUMBERS = st.from_regex(r"[0-9]{1,3}([.,][0-9]{1,3})?[a-kA-K%°]?", fullmatch=Tr
 JOINED = st.tuples(WORDS | NUMBERS, st.sampled_from("-/+=×—:"), WORDS | NUMBERS).map("".join)
 WRAPPERS = st.sampled_from(["{}", "{}", "{}.", "{},", "{};", "{}!", "({})", "[{}]", "“{}”", "‘{}’", "${}"])
 TOKENS = st.builds(str.format, WRAPPERS, WORDS | NUMBERS | JOINED)
+LIBLOUIS_FAULTS = (
+    r"\d \d",  # it joins any two numbers into one
+    r"\d\S*[^\W\d]:[^\W\d]",  # it may repeat a grade 1 indicator after a number
+    r"[sS]’",  # it takes this closing quotation mark for an apostrophe
+)
 
 
 @given(st.lists(TOKENS, min_size=1, max_size=7).map(" ".join))
 @settings(max_examples=400)
 def test_sentences_agree_with_liblouis(liblouis, text):
-    assume(not re.search(r"\d \d", text))  # liblouis joins any two numbers into one
-    assume(not re.search(r"\d\S*[^\W\d]:[^\W\d]", text))  # and may repeat a grade 1 indicator after a number
     expected = liblouis("en-ueb-g1.ctb", text)
+    assume(not any(re.search(pattern, text) for pattern in LIBLOUIS_FAULTS))
     assume(not (from_ascii(",,,") in expected and re.search(r"\d[A-J]", text)))  # its 3B then reads as 32
     assert UEB.translate(text) == expected
