@@ -31,7 +31,9 @@ _SYMBOL_LOW = (
     " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
 )
 _SYMBOL_HIGH = "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑"
-_SYMBOL_CODES = dict(enumerate(_SYMBOL_LOW, 0x20)) | dict(enumerate(_SYMBOL_HIGH, 0xA0)) | {0xF1: "⟩", 0xF2: "∫"}
+_SYMBOL_CODES = (
+    dict(enumerate(_SYMBOL_LOW, 0x20)) | dict(enumerate(_SYMBOL_HIGH, 0xA0)) | {0xF1: "⟩", 0xF2: "∫"}
+)
 _SYMBOL_PRIVATE_BASE = 0xF000  # Word also stores them in this private range
 _SYMBOL = _SYMBOL_CODES | {_SYMBOL_PRIVATE_BASE + code: sign for code, sign in _SYMBOL_CODES.items()}
 
@@ -71,7 +73,11 @@ def text_doubts(text: str) -> list[str]:
     doubts = []
     if UNKNOWN in text:
         word = next(word for word in text.split() if UNKNOWN in word)
-        doubts.append(f"The file does not say which character is printed in “{word}”. Check it against print.")
+        doubts.append(
+            f"The file does not say which character is printed in “{word}”. Check it against print."
+        )
     if spelt := _SPELT_SCRIPT.search(text):
-        doubts.append(f"A subscript or superscript is written on the line in “{spelt[0]}”. Check its braille.")
+        doubts.append(
+            f"A subscript or superscript is written on the line in “{spelt[0]}”. Check its braille."
+        )
     return doubts

@@ -48,7 +48,9 @@ def caption_figure(heading: Heading) -> Figure:
 
 def placeholder_figure(placeholder: Placeholder) -> Figure:
     doubts = () if placeholder.closed else (UNCLOSED,)
-    return Figure("placeholder", placeholder.number, placeholder.wording, label_word=placeholder.word, doubts=doubts)
+    return Figure(
+        "placeholder", placeholder.number, placeholder.wording, label_word=placeholder.word, doubts=doubts
+    )
 
 
 def join(sightings: list[Sighting[ArtT, FlagT]]) -> tuple[list[Sighting[ArtT, FlagT]], list[str]]:
@@ -72,7 +74,9 @@ def join(sightings: list[Sighting[ArtT, FlagT]]) -> tuple[list[Sighting[ArtT, Fl
     figures = sorted([*captions, *unjoined, *pictures], key=lambda sighting: sighting.order)
     for same in _by_number(figures).values():
         if len(same) > 1:
-            warnings.append(f"{len(same)} figures are numbered {same[0].name}. Each is kept as its own figure.")
+            warnings.append(
+                f"{len(same)} figures are numbered {same[0].name}. Each is kept as its own figure."
+            )
     for sighting in figures:
         sighting.doubt(*text_doubts(f"{sighting.figure.caption} {sighting.figure.request or ''}"))
     return figures, warnings
@@ -145,7 +149,9 @@ def _caption_for(
     if len(same) > 1:
         if any(caption is callout.beside for caption in same):
             return callout.beside
-        callout.doubt(f"Several captions are numbered {callout.name}. Check that the callout got the right one.")
+        callout.doubt(
+            f"Several captions are numbered {callout.name}. Check that the callout got the right one."
+        )
     free = [caption for caption in same if id(caption) not in called]
     if not free:
         # A second flag with its own wording asks for another figure, which keeps the repeated number.
@@ -183,13 +189,13 @@ def _absorb(caption: Sighting[ArtT, FlagT], callout: Sighting[ArtT, FlagT], firs
 
 
 def _names(sightings: list[Sighting[ArtT, FlagT]]) -> str:
-    return _listed([sighting.name for sighting in sightings])
+    return listed([sighting.name for sighting in sightings])
 
 
 def decoration_warning(names: list[str]) -> str:
-    return f"Taken for decoration (logos, icons, bullets), and given no sheet: {_listed(names)}."
+    return f"Taken for decoration (logos, icons, bullets), and given no sheet: {listed(names)}."
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     more = len(names) - _NAMES_IN_WARNING
     return "; ".join(names[:_NAMES_IN_WARNING]) + (f"; and {more} more" if more > 0 else "")

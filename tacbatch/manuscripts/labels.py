@@ -117,7 +117,9 @@ def read_label(text: str) -> Heading | None:
     separator = (head["separator"] or "").strip()
     if head["number"] is None and not (rest and separator in (":", "–", "—") and not is_credit(rest)):
         return None
-    return Heading(clean(head["word"]), family_of(head["stem"]), number_of(head["number"]), rest, _form(separator, rest))
+    return Heading(
+        clean(head["word"]), family_of(head["stem"]), number_of(head["number"]), rest, _form(separator, rest)
+    )
 
 
 def _form(separator: str, rest: str) -> Form:
@@ -145,6 +147,11 @@ def family_of(word: str) -> str:
 def number_of(printed: str | None) -> str | None:
     """A printed number, with Word's non-breaking hyphen and its like as a plain one."""
     return re.sub("[‐‑‒−]", "-", printed) if printed else None
+
+
+def sort_key(number: str) -> list[str]:
+    """Puts 2.9 before 2.10."""
+    return [part.zfill(4) for part in re.findall(r"\d+|[^\W\d]+", number)]
 
 
 def names_other_item(text: str) -> bool:

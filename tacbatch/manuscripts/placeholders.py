@@ -29,12 +29,15 @@ _BODY = (
 _START = re.compile(rf"(?P<open>{'|'.join(map(re.escape, _OPENERS))})\s*{_BODY}", re.IGNORECASE)
 _ORNAMENT = r"[\s\-–—_*=#<>(){}.]{0,200}"
 _UNBRACKETED = re.compile(rf"{_ORNAMENT}{_BODY}{_ORNAMENT}", re.IGNORECASE)
+_UNBRACKETED_HINT = re.compile(rf"\d\w? (?:{_HERE})\b|<(?:{_VERB})", re.IGNORECASE)
 _UNBRACKETED_LENGTH = 200
 _MAY_OPEN = re.compile(r"[\[［<‹«《]")
 _NUMBERS = re.compile(NUMBER, re.IGNORECASE)
 _BOUND = r"\s*[-−–+]?[\w.∞π/]{1,12}\s*"
 # A half-open interval is one token, so that its bracket neither opens nor closes anything.
-_BRACKETS = re.compile(rf"\[{_BOUND}[,;]{_BOUND}[)\[]|[(\]]{_BOUND}[,;]{_BOUND}\]|\]{_BOUND};{_BOUND}\[|[\[\]]")
+_BRACKETS = re.compile(
+    rf"\[{_BOUND}[,;]{_BOUND}[)\[]|[(\]]{_BOUND}[,;]{_BOUND}\]|\]{_BOUND};{_BOUND}\[|[\[\]]"
+)
 _FRAMING = re.compile(r"^(?:of|showing)\s+|[\s,]+(?:(?:goes|about|near)\s)?here\.?$", re.IGNORECASE)
 _QUOTED = re.compile(r"""["“„«‘']([^"“”„«»]+)["”“»’']""")
 
@@ -51,6 +54,11 @@ class Placeholder:
     wording: str
     tactile: bool = False  # it asks for a tactile graphic by name, so it cannot be a credit
     closed: bool = True
+
+
+def may_hold_placeholder(text: str) -> bool:
+    """A quick test of any amount of text, before it is worth splitting into paragraphs."""
+    return _START.search(text) is not None or _UNBRACKETED_HINT.search(text) is not None
 
 
 def find_placeholders(text: str) -> list[Placeholder]:
@@ -75,7 +83,9 @@ def find_placeholders(text: str) -> list[Placeholder]:
         wording = clean(visible[head.end() : stop])
         alone = head.start() <= margins[0] and end >= margins[1]
         if _is_request(head, wording, alone=alone, closed=stop < end):
-            found += _placeholders(head, places[head.start()], places[end - 1] + 1, wording, closed=stop < end)
+            found += _placeholders(
+                head, places[head.start()], places[end - 1] + 1, wording, closed=stop < end
+            )
             reached = end
     return found
 
@@ -126,7 +136,14 @@ def _placeholders(head: re.Match[str], start: int, end: int, wording: str, close
     numbers = [number_of(number) for number in _NUMBERS.findall(head["numbers"] or "")] or [None]
     return [
         Placeholder(
-            start, end, word if number else None, family_of(noun), number, wording, bool(head["tactile"]), closed
+            start,
+            end,
+            word if number else None,
+            family_of(noun),
+            number,
+            wording,
+            bool(head["tactile"]),
+            closed,
         )
         for number in numbers
     ]

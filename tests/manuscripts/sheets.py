@@ -32,7 +32,9 @@ def sheet(alt="A sheet"):
 
 def inserts_for(manuscript, pages=1, only=None):
     return [
-        Insert(index, f"id{index}", f"Figure {figure.label} {figure.caption}", (sheet(f"Sheet {index}"),) * pages)
+        Insert(
+            index, f"id{index}", f"Figure {figure.label} {figure.caption}", (sheet(f"Sheet {index}"),) * pages
+        )
         for index, figure in enumerate(manuscript.figures)
         if only is None or index in only
     ]

@@ -28,7 +28,9 @@ NS = {
     "o": "urn:schemas-microsoft-com:office:office",
 }
 XMLNS = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in NS.items())
-MARGINS = 'w:top="1440" w:right="1440" w:bottom="1440" w:left="1440" w:header="720" w:footer="720" w:gutter="0"'
+MARGINS = (
+    'w:top="1440" w:right="1440" w:bottom="1440" w:left="1440" w:header="720" w:footer="720" w:gutter="0"'
+)
 LETTER = f'<w:pgSz w:w="12240" w:h="15840"/><w:pgMar {MARGINS}/>'
 BREAK = '<w:r><w:br w:type="page"/></w:r>'
 TRACK = 'w:author="A" w:date="2024-01-01T00:00:00Z"'
@@ -107,7 +109,9 @@ def extent(size):
 
 
 def drawing(uri, graphic, size=(60, 45), at=None, alt="", name="Picture", number=None, extension=""):
-    described = f'<wp:docPr id="{number or next(_ids)}" name="{name}" descr={quoteattr(alt)}>{extension}</wp:docPr>'
+    described = (
+        f'<wp:docPr id="{number or next(_ids)}" name="{name}" descr={quoteattr(alt)}>{extension}</wp:docPr>'
+    )
     body = f'{described}<a:graphic><a:graphicData uri="{uri}">{graphic}</a:graphicData></a:graphic>'
     if at is None:
         return f"<w:drawing><wp:inline><wp:extent {extent(size)}/>{body}</wp:inline></w:drawing>"
@@ -150,7 +154,9 @@ def vml_box(content):
 
 
 def shape(geometry="rect", content="", at=(0, 46), size=(40, 30), legacy=True):
-    choice = f'<mc:Choice Requires="wps">{drawing(NS["wps"], wsp(geometry, content, size), size, at)}</mc:Choice>'
+    choice = (
+        f'<mc:Choice Requires="wps">{drawing(NS["wps"], wsp(geometry, content, size), size, at)}</mc:Choice>'
+    )
     fallback = f"<mc:Fallback>{vml_box(content)}</mc:Fallback>" if legacy and content else ""
     return f"<w:r><mc:AlternateContent>{choice}{fallback}</mc:AlternateContent></w:r>"
 
@@ -178,7 +184,11 @@ def docx(*blocks, section=LETTER, parts=None, links=None, strict=False):
         for style, name in STYLES.items()
     )
     body = f"<w:body>{''.join(blocks)}<w:sectPr>{section}</w:sectPr></w:body>"
-    links = {"styles": ("styles", "styles.xml"), **{c: ("image", f"media/{c}.png") for c in COLOURS}, **(links or {})}
+    links = {
+        "styles": ("styles", "styles.xml"),
+        **{c: ("image", f"media/{c}.png") for c in COLOURS},
+        **(links or {}),
+    }
     wml = "application/vnd.openxmlformats-officedocument.wordprocessingml"
     overrides = "".join(
         f'<Override PartName="/word/{target}" ContentType="{wml}.{kind}+xml"/>'

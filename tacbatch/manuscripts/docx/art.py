@@ -16,15 +16,29 @@ EMU_PER_MM = 36_000
 ICON_MM = 12.5  # nothing that fits in half an inch is a figure
 _RULE_MM = 3
 _ANGLE_UNITS, _CROP_UNITS, _VML_FRACTION = 60_000, 100_000, 65_536
-_MM_PER_UNIT = {"pt": 25.4 / 72, "in": 25.4, "cm": 10, "mm": 1, "pc": 25.4 / 6, "px": 25.4 / 96, "": 25.4 / 96}
+_MM_PER_UNIT = {
+    "pt": 25.4 / 72,
+    "in": 25.4,
+    "cm": 10,
+    "mm": 1,
+    "pc": 25.4 / 6,
+    "px": 25.4 / 96,
+    "": 25.4 / 96,
+}
 _VECTOR_SUFFIXES = (".emf", ".wmf", ".emz", ".wmz", ".svg", ".eps", ".pdf")
 _VML_SHAPES = {"shape", "rect", "roundrect", "oval", "line", "polyline", "curve", "arc", "image"}
 _PLAIN_GEOMETRY = {"rect", "roundRect", "roundrect", "line", "straightConnector1"}
 _DOCUMENT_OBJECTS = ("Word.", "Excel.Sheet", "Package", "Acro", "Forms.")
-_FILE_NAME = re.compile(r"(?:[a-z]:\\|/|https?://|cid:)\S.*|[^.,]*\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|eps|pdf|webp)", re.I)
-_NAMED_DECORATION = re.compile(r"(?<![^\W\d_])(?:logo\w*|логотип\w*|icon|bullet|divider|watermark|decorative)(?![^\W\d_])", re.I)
+_FILE_NAME = re.compile(
+    r"(?:[a-z]:\\|/|https?://|cid:)\S.*|[^.,]*\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|eps|pdf|webp)", re.I
+)
+_NAMED_DECORATION = re.compile(
+    r"(?<![^\W\d_])(?:logo\w*|логотип\w*|icon|bullet|divider|watermark|decorative)(?![^\W\d_])", re.I
+)
 _DECORATION_WORDS = 6  # a longer description that mentions a logo describes a figure
-_VOLATILE = re.compile(r"id|name|descr|title|rsid\w*|paraId|textId|spid|gfxdata|anchorId|editId|embed|dm|lo|qs|cs")
+_VOLATILE = re.compile(
+    r"id|name|descr|title|rsid\w*|paraId|textId|spid|gfxdata|anchorId|editId|embed|dm|lo|qs|cs"
+)
 
 
 @dataclass(frozen=True)
@@ -86,7 +100,8 @@ class Art:
     def fingerprint(self, package: Package) -> str:
         """Depends on what is drawn, and not on where it stands, its size or its description."""
         facts: list[object] = [
-            (_link_fingerprint(image.link, package), image.crop, image.rotation, image.flip) for image in self.images
+            (_link_fingerprint(image.link, package), image.crop, image.rotation, image.flip)
+            for image in self.images
         ]
         for node in (node for shape in self.shapes for node in shape.iter("{*}*")):
             links = [package.related.get(link) for name, link in node.items() if name.startswith(qn("r:"))]
@@ -95,7 +110,8 @@ class Art:
             facts += sorted(
                 (name, setting)
                 for name, setting in node.items()
-                if not name.startswith((qn("w:"), "{http://www.w3.org/XML")) and not _VOLATILE.fullmatch(name.rpartition("}")[2])
+                if not name.startswith((qn("w:"), "{http://www.w3.org/XML"))
+                and not _VOLATILE.fullmatch(name.rpartition("}")[2])
             )
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
@@ -160,13 +176,17 @@ def _drawingml(drawing: Element, nodes: list[Element], paragraph: Paragraph, pac
 
 
 def _extent(node: Element | None) -> tuple[float, float] | None:
-    return None if node is None else (integer(node.get("cx")) / EMU_PER_MM, integer(node.get("cy")) / EMU_PER_MM)
+    return (
+        None if node is None else (integer(node.get("cx")) / EMU_PER_MM, integer(node.get("cy")) / EMU_PER_MM)
+    )
 
 
 def _size_in_group(member: Element) -> tuple[float, float]:
     width, height = _extent(member.find("{*}spPr/{*}xfrm/{*}ext")) or (0, 0)
     for group in member.iterancestors("{*}wgp", "{*}grpSp"):
-        outer, inner = (_extent(group.find(f"{{*}}grpSpPr/{{*}}xfrm/{{*}}{name}")) for name in ("ext", "chExt"))
+        outer, inner = (
+            _extent(group.find(f"{{*}}grpSpPr/{{*}}xfrm/{{*}}{name}")) for name in ("ext", "chExt")
+        )
         if outer and inner and all(inner):
             width, height = width * outer[0] / inner[0], height * outer[1] / inner[1]
     return width, height
@@ -174,11 +194,15 @@ def _size_in_group(member: Element) -> tuple[float, float]:
 
 def _picture(node: Element, package: Package, size: tuple[float, float]) -> Image:
     def link(blip: Element | None) -> Relationship | None:
-        return None if blip is None else package.related.get(blip.get(qn("r:embed")) or blip.get(qn("r:link")))
+        return (
+            None if blip is None else package.related.get(blip.get(qn("r:embed")) or blip.get(qn("r:link")))
+        )
 
     bitmap, svg = link(node.find(".//{*}blip")), link(node.find(".//{*}svgBlip"))
     cut, transform = node.find(".//{*}srcRect"), node.find("{*}spPr/{*}xfrm")
-    left, top, right, bottom = (0.0 if cut is None else _share(cut.get(side, ""), _CROP_UNITS) for side in "ltrb")
+    left, top, right, bottom = (
+        0.0 if cut is None else _share(cut.get(side, ""), _CROP_UNITS) for side in "ltrb"
+    )
     turn = {} if transform is None else transform.attrib
     return Image(
         svg or bitmap,
@@ -207,7 +231,10 @@ def _vml_style(node: Element) -> dict[str, str]:
 
 
 def _vml_lengths(style: dict[str, str], across: str, down: str) -> tuple[float, float]:
-    x, y = (amount * _MM_PER_UNIT.get(unit, 0) for amount, unit in (_measure(style.get(name, "")) for name in (across, down)))
+    x, y = (
+        amount * _MM_PER_UNIT.get(unit, 0)
+        for amount, unit in (_measure(style.get(name, "")) for name in (across, down))
+    )
     return x, y
 
 
@@ -219,12 +246,18 @@ def _vml(drawing: Element, nodes: list[Element], paragraph: Paragraph, package: 
     images, shapes = [], []
     for member in members:
         data = member.find(qn("v:imagedata"))
-        link_id = None if data is None else data.get(qn("r:id")) or data.get(qn("r:href")) or data.get(qn("o:relid"))
+        link_id = (
+            None
+            if data is None
+            else data.get(qn("r:id")) or data.get(qn("r:href")) or data.get(qn("o:relid"))
+        )
         if data is None or link_id is None:
             shapes.append(member)
             continue
         own = _vml_style(member)
-        left, top, right, bottom = (_share(data.get(f"crop{side}", ""), 1) for side in ("left", "top", "right", "bottom"))
+        left, top, right, bottom = (
+            _share(data.get(f"crop{side}", ""), 1) for side in ("left", "top", "right", "bottom")
+        )
         turn, unit = _measure(own.get("rotation", ""))
         images.append(
             Image(
@@ -249,7 +282,9 @@ def _alt(descriptions: list[str | None]) -> str | None:
 def _named_decoration(*names: str) -> bool:
     # Word's own guess, "Icon Description automatically generated", is given to any line drawing.
     return any(
-        len(name.split()) <= _DECORATION_WORDS and _NAMED_DECORATION.search(name) and not is_machine_guess(name)
+        len(name.split()) <= _DECORATION_WORDS
+        and _NAMED_DECORATION.search(name)
+        and not is_machine_guess(name)
         for name in names
     )
 

@@ -16,7 +16,9 @@ _PARAGRAPHS_TO_ANCHOR = 4
 _SHORT_LINE = 60
 
 _FAR_ART = "Its art does not stand next to the caption. Check that they belong together."
-_SHARED_ART = "Several captions share these pictures, and it is not clear which is whose. Check them against print."
+_SHARED_ART = (
+    "Several captions share these pictures, and it is not clear which is whose. Check them against print."
+)
 
 
 class Binder:
@@ -27,7 +29,9 @@ class Binder:
         for art in arts:
             self._held[art.paragraph].append(art)
         self._captioned = {
-            paragraph for caption in captions for paragraph in paragraphs[caption.first.index : caption.last.index + 1]
+            paragraph
+            for caption in captions
+            for paragraph in paragraphs[caption.first.index : caption.last.index + 1]
         }
         self._by_element = {paragraph.element: paragraph for paragraph in paragraphs}
         self._claimed: set[Art] = set()
@@ -105,7 +109,11 @@ class Binder:
                 tables[row.getparent()].append((row, captions))
         for table_rows in tables.values():
             options = [
-                [(c, self._cell_art(row, c, side, len(captions) == 1)) for row, captions in table_rows for c in captions]
+                [
+                    (c, self._cell_art(row, c, side, len(captions) == 1))
+                    for row, captions in table_rows
+                    for c in captions
+                ]
                 for side in (BEFORE, AFTER, 0)
             ]
             for caption, arts in max(options, key=lambda pairs: sum(bool(arts) for _, arts in pairs)):
@@ -202,7 +210,11 @@ class Binder:
 
 def _substantial(arts: list[Art]) -> list[Art]:
     """Without icons and logos, and empty if only a rule or a text box or two are left."""
-    arts = [art for art in arts if art.is_loose_shape or not (art.is_tiny or (art.marked_decorative and art.offset_mm))]
+    arts = [
+        art
+        for art in arts
+        if art.is_loose_shape or not (art.is_tiny or (art.marked_decorative and art.offset_mm))
+    ]
     return [] if len(arts) <= 2 and all(art.is_plain and art.is_loose_shape for art in arts) else arts
 
 

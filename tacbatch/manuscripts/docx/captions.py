@@ -11,7 +11,9 @@ from tacbatch.manuscripts.labels import Heading, Listing
 
 _CAPTION_ROLES = ("caption", "figure caption")
 _LINE_STARTS = re.compile(r"\n|\t| {3}")
-_DESCRIPTION = re.compile(r"\s*(?:alt(?:ernative)?(?:[ -]?text)?|(?:long |image |figure )?description)\s*:", re.I)
+_DESCRIPTION = re.compile(
+    r"\s*(?:alt(?:ernative)?(?:[ -]?text)?|(?:long |image |figure )?description)\s*:", re.I
+)
 _SECOND_CAPTION = re.compile(r"\s*caption\s*:", re.IGNORECASE)
 _LONGEST_LABEL = 40
 _LONGEST_TITLE = 200
@@ -54,16 +56,24 @@ def _headings(paragraph: Paragraph) -> list[tuple[Heading, bool]]:
     typed = [heading for part in _parts(paragraph) if (heading := labels.read_label(part))]
     if paragraph.sequence:
         return [(heading, True) for heading in typed] or _from_sequence(paragraph, *paragraph.sequence)
-    if typed and (paragraph.refers or (labels.ends_in_page_number(paragraph.text) and not paragraph.drawings)):
+    if typed and (
+        paragraph.refers or (labels.ends_in_page_number(paragraph.text) and not paragraph.drawings)
+    ):
         return []
     if typed:
         return [
-            (heading, (styled and heading.form != "prose") or (heading.stands_alone and not labels.is_credit(heading.text)))
+            (
+                heading,
+                (styled and heading.form != "prose")
+                or (heading.stands_alone and not labels.is_credit(heading.text)),
+            )
             for heading in typed
             if styled or heading.form != "prose"
         ]
     if styled and not labels.names_other_item(paragraph.text) and not labels.is_credit(paragraph.text):
-        return [(Heading("", "figure", None, clean(paragraph.text), "titled"), paragraph.role == "figure caption")]
+        return [
+            (Heading("", "figure", None, clean(paragraph.text), "titled"), paragraph.role == "figure caption")
+        ]
     return []
 
 
@@ -109,7 +119,9 @@ def _extend(caption: Caption, paragraph: Paragraph) -> bool:
         if repeated and repeated.number not in (None, heading.number):
             return False
         if not heading.text:
-            caption.heading = replace(heading, text=repeated.text if repeated else clean(text[second.end() :]))
+            caption.heading = replace(
+                heading, text=repeated.text if repeated else clean(text[second.end() :])
+            )
             caption.certain = True
     elif last.runs_on or _continues(caption, paragraph):
         caption.heading = replace(heading, text=clean(f"{heading.text} {text}"))
@@ -126,7 +138,12 @@ def _same_row(one: Paragraph, other: Paragraph) -> bool:
 
 def _continues(caption: Caption, paragraph: Paragraph) -> bool:
     text, last = paragraph.text, caption.last
-    if paragraph.sequence or labels.read_label(text) or labels.names_other_item(text) or labels.is_credit(text):
+    if (
+        paragraph.sequence
+        or labels.read_label(text)
+        or labels.names_other_item(text)
+        or labels.is_credit(text)
+    ):
         return False
     if paragraph.role in _CAPTION_ROLES and caption.heading.number:
         return True

@@ -8,13 +8,16 @@ from tacbatch.manuscripts.docx.markup import Element, build, qn
 from tacbatch.manuscripts.docx.records import Record, pack, unpack
 from tacbatch.manuscripts.docx.text import PPR, RPR, P, Piece, R, T
 
-BOOKMARK, BOOKMARK_END, _NAME, _ID = (qn(f"w:{name}") for name in ("bookmarkStart", "bookmarkEnd", "name", "id"))
+BOOKMARK, BOOKMARK_END, _NAME, _ID = (
+    qn(f"w:{name}") for name in ("bookmarkStart", "bookmarkEnd", "name", "id")
+)
 _PREFIX = "_tacbatch"  # Word hides bookmarks that start with an underscore
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _MATHS, _SIMPLE_FIELD, _FIELD_MARK = qn("m:oMath"), qn("w:fldSimple"), qn("w:fldChar")
 _REVISIONS = [qn(f"w:{name}") for name in ("ins", "del", "moveFrom", "moveTo", "rPrChange")]
 _ANCHORED = [qn("mc:AlternateContent")] + [
-    qn(f"w:{name}") for name in ("drawing", "pict", "object", "footnoteReference", "endnoteReference", "commentReference")
+    qn(f"w:{name}")
+    for name in ("drawing", "pict", "object", "footnoteReference", "endnoteReference", "commentReference")
 ]
 
 
@@ -24,7 +27,9 @@ class Cutter:
         # Bookmarks share their ids with comments and revisions.
         used = set(body.xpath(".//@w:id", namespaces={"w": qn("w:")[1:-1]}))
         names = {bookmark.get(_NAME) for bookmark in body.iter(BOOKMARK)}
-        self._ids: Iterator[int] = (n for n in count(1) if str(n) not in used and f"{_PREFIX}{n}" not in names)
+        self._ids: Iterator[int] = (
+            n for n in count(1) if str(n) not in used and f"{_PREFIX}{n}" not in names
+        )
 
     def cut(self, elements: list[Element], text: str) -> Record:
         number = next(self._ids)
@@ -50,9 +55,15 @@ class Cutter:
         if not _can_cut(_between(paragraph, first.source, last.source)):
             return None
         _split(last.source, end - last_offset)
-        opening = _split(first.source, start - first_offset) if start > first_offset else _isolate(first.source)
+        opening = (
+            _split(first.source, start - first_offset) if start > first_offset else _isolate(first.source)
+        )
         closing = opening if first is last else last.source
-        elements = [unit for unit in _between(paragraph, opening, closing) if next(unit.iter(*_ANCHORED), None) is None]
+        elements = [
+            unit
+            for unit in _between(paragraph, opening, closing)
+            if next(unit.iter(*_ANCHORED), None) is None
+        ]
         if not elements:
             return None
         text = "".join(piece.text for piece in pieces)[start:end]
@@ -60,11 +71,17 @@ class Cutter:
 
     def _would_be_empty(self, paragraph: Element, elements: list[Element]) -> bool:
         """Whether the whole paragraph can go, so that no empty line or lone bullet is left."""
-        if paragraph.getparent() is not self._body or next(paragraph.iter(qn("w:sectPr"), *_REVISIONS), None) is not None:
+        if (
+            paragraph.getparent() is not self._body
+            or next(paragraph.iter(qn("w:sectPr"), *_REVISIONS), None) is not None
+        ):
             return False
-        rest = [child for child in paragraph if child not in elements and child.tag not in (PPR, qn("w:proofErr"))]
+        rest = [
+            child for child in paragraph if child not in elements and child.tag not in (PPR, qn("w:proofErr"))
+        ]
         return all(
-            child.tag == R and all(part.tag == RPR or (part.tag == T and not (part.text or "").strip()) for part in child)
+            child.tag == R
+            and all(part.tag == RPR or (part.tag == T and not (part.text or "").strip()) for part in child)
             for child in rest
         )
 
@@ -72,7 +89,10 @@ class Cutter:
 def _between(paragraph: Element, first: Element, last: Element) -> list[Element]:
     """The runs, equations and simple fields from the one that holds `first` to the one that holds `last`."""
     units = list(_units(paragraph))
-    start, stop = (next(n for n, unit in enumerate(units) if end is unit or unit in end.iterancestors()) for end in (first, last))
+    start, stop = (
+        next(n for n, unit in enumerate(units) if end is unit or unit in end.iterancestors())
+        for end in (first, last)
+    )
     return units[start : stop + 1]
 
 
@@ -87,7 +107,11 @@ def _units(parent: Element) -> Iterator[Element]:
 def _can_cut(units: list[Element]) -> bool:
     marks = [mark.get(qn("w:fldCharType")) for unit in units for mark in unit.iter(_FIELD_MARK)]
     depths = [0, *accumulate({"begin": 1, "end": -1}.get(mark, 0) for mark in marks)]
-    tracked = (next(found, None) for unit in units for found in (unit.iter(*_REVISIONS), unit.iterancestors(*_REVISIONS)))
+    tracked = (
+        next(found, None)
+        for unit in units
+        for found in (unit.iter(*_REVISIONS), unit.iterancestors(*_REVISIONS))
+    )
     return depths[-1] == min(depths) == 0 and all(revision is None for revision in tracked)
 
 

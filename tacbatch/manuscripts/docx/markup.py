@@ -74,7 +74,9 @@ def parse(data: bytes | str) -> Element:
 
 def build(xml: str) -> Element:
     """An element from text that uses the usual prefixes without declaring them."""
-    declarations = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in NAMESPACES.items() if f"{prefix}:" in xml)
+    declarations = " ".join(
+        f'xmlns:{prefix}="{uri}"' for prefix, uri in NAMESPACES.items() if f"{prefix}:" in xml
+    )
     return parse(f"<wrapper {declarations}>{xml}</wrapper>")[0]
 
 

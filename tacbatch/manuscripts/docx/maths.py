@@ -12,7 +12,9 @@ _ROOTS = {"": "√", "2": "√", "3": "∛", "4": "∜"}
 def is_faithful(equation: Element) -> bool:
     """Whether `linear` keeps all that the equation says."""
     structures = (node for node in equation.iter(qn("m:*")) if node.find(qn("m:e")) is not None)
-    return equation.find(f".//{qn('m:m')}") is None and all(local_name(node) in _FAITHFUL for node in structures)
+    return equation.find(f".//{qn('m:m')}") is None and all(
+        local_name(node) in _FAITHFUL for node in structures
+    )
 
 
 def linear(node: Element | None) -> str:

@@ -18,7 +18,15 @@ from tacbatch.manuscripts.docx import markup
 from tacbatch.manuscripts.docx.markup import Element
 
 CONTENT_TYPES = "[Content_Types].xml"
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError, OverflowError)
+_ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    ValueError,
+    OSError,
+    OverflowError,
+)
 _ENCRYPTED_FLAG = 1
 _FIXED_TIME = (1980, 1, 1, 0, 0, 0)
 _COMPRESSED_ALREADY = (".png", ".jpg", ".jpeg", ".gif", ".xlsx", ".docx")
@@ -60,7 +68,9 @@ class Package:
         entries = self._zip.infolist()
         _check_limits(entries)
         # Part names ignore letter case.
-        self._entries = {entry.filename.lower(): entry for entry in entries if not entry.filename.endswith("/")}
+        self._entries = {
+            entry.filename.lower(): entry for entry in entries if not entry.filename.endswith("/")
+        }
         self.strict = False
         main = [r for r in self.relationships("").values() if r.kind == "officeDocument"]
         if not main:
@@ -169,7 +179,9 @@ def _check_limits(entries: list[zipfile.ZipInfo]) -> None:
     if sum(entry.file_size for entry in entries) > limits.UNPACKED_BYTES:
         raise limits.exceeded(f"the file unpacks to more than {limits.UNPACKED_BYTES // limits.MB:,} MB")
     if any(entry.file_size > limits.PART_BYTES for entry in entries):
-        raise limits.exceeded(f"one part of the file unpacks to more than {limits.PART_BYTES // limits.MB} MB")
+        raise limits.exceeded(
+            f"one part of the file unpacks to more than {limits.PART_BYTES // limits.MB} MB"
+        )
     if any(entry.flag_bits & _ENCRYPTED_FLAG for entry in entries):
         raise InputError("the file is an encrypted zip. Save the manuscript again with no password.")
 
@@ -182,9 +194,7 @@ class Revision:
         self._types = deepcopy(package.content_types)
         self._links_name = relationships_name(package.main)
         self._links = (
-            package.xml(self._links_name)
-            if self._links_name in package
-            else markup.parse(_NO_RELATIONSHIPS)
+            package.xml(self._links_name) if self._links_name in package else markup.parse(_NO_RELATIONSHIPS)
         )
         self._removed: set[str] = set()
         self._added: dict[str, bytes] = {}

@@ -33,7 +33,11 @@ def panels(arts: list[Art], package: Package) -> tuple[Artwork, ...]:
             return (_as_document(arts, package),)
         found: list[Artwork] = []
         for art in arts:
-            found += [_as_document([art], package)] if art.shapes else [_image(image, package) for image in art.images]
+            found += (
+                [_as_document([art], package)]
+                if art.shapes
+                else [_image(image, package) for image in art.images]
+            )
         return tuple(found)
     except (UnreadablePart, InputError) as error:
         raise BrokenArt(f"Its art cannot be read: {str(error).rstrip('.')}. Insert it again.") from error
@@ -68,7 +72,9 @@ def _gunzip(data: bytes) -> bytes:
     except (OSError, EOFError, zlib.error) as error:
         raise BrokenArt("Its compressed picture is damaged. Insert it again.") from error
     if len(unpacked) > limits.PART_BYTES:
-        raise BrokenArt(f"Its picture unpacks to more than {limits.PART_BYTES // limits.MB} MB. Supply a smaller copy.")
+        raise BrokenArt(
+            f"Its picture unpacks to more than {limits.PART_BYTES // limits.MB} MB. Supply a smaller copy."
+        )
     return unpacked
 
 
@@ -88,7 +94,9 @@ def _media_type(data: bytes, name: str) -> str:
     except Bitmap.DecompressionBombError as error:
         raise limits.too_many_pixels() from error
     except (OSError, ValueError, SyntaxError) as error:
-        raise BrokenArt(f"Its picture {name} is damaged, or in an unknown format. Insert it again as PNG.") from error
+        raise BrokenArt(
+            f"Its picture {name} is damaged, or in an unknown format. Insert it again as PNG."
+        ) from error
 
 
 def _as_document(arts: list[Art], package: Package) -> Artwork:
@@ -101,7 +109,9 @@ def _as_document(arts: list[Art], package: Package) -> Artwork:
         body.extend(_alone(arts[0]))
     else:
         body.extend(_in_their_paragraphs(arts))
-    link_ids = {link for node in body.iter("{*}*") for name, link in node.items() if name.startswith(qn("r:"))}
+    link_ids = {
+        link for node in body.iter("{*}*") for name, link in node.items() if name.startswith(qn("r:"))
+    }
     for blip in body.iter("{*}blip", "{*}imagedata"):
         link_id = blip.get(qn("r:embed")) or blip.get(qn("r:id")) or blip.get(qn("r:link"))
         if link_id:
@@ -135,11 +145,17 @@ def _alone(art: Art) -> list[Element]:
     paragraph.append(run)
     for axis in "HV":
         for position in run.findall(f"*/{qn('wp:anchor')}/{qn(f'wp:position{axis}')}"):
-            corner = build(f'<wp:position{axis} relativeFrom="margin"><wp:posOffset>0</wp:posOffset></wp:position{axis}>')
+            corner = build(
+                f'<wp:position{axis} relativeFrom="margin"><wp:posOffset>0</wp:posOffset></wp:position{axis}>'
+            )
             position.getparent().replace(position, corner)
     for shape in run.findall(f"*/{qn('v:*')}[@style]"):
-        shape.set("style", re.sub(r"(?:margin-(?:left|top)|mso-position[\w-]*):[^;]*;?", "", shape.get("style")))
-    width, height = (Mm(min((side or _LARGEST_PAGE_MM) + 4 * _MARGIN_MM, _LARGEST_PAGE_MM)).twips for side in art.size_mm)
+        shape.set(
+            "style", re.sub(r"(?:margin-(?:left|top)|mso-position[\w-]*):[^;]*;?", "", shape.get("style"))
+        )
+    width, height = (
+        Mm(min((side or _LARGEST_PAGE_MM) + 4 * _MARGIN_MM, _LARGEST_PAGE_MM)).twips for side in art.size_mm
+    )
     margins = " ".join(f'w:{side}="{Mm(_MARGIN_MM).twips}"' for side in ("top", "right", "bottom", "left"))
     section = build(
         f'<w:sectPr><w:pgSz w:w="{width}" w:h="{height}"/>'
@@ -164,7 +180,9 @@ def _in_their_paragraphs(arts: list[Art]) -> list[Element]:
         blocks[-1].extend(_copy(art) for art in its_arts)
     sections = original.xpath("following::w:sectPr[1]", namespaces={"w": markup.NAMESPACES["w"]})
     section = build("<w:sectPr/>")
-    section.extend(deepcopy(setting) for found in sections for setting in found.iterchildren(qn("w:pgSz"), qn("w:pgMar")))
+    section.extend(
+        deepcopy(setting) for found in sections for setting in found.iterchildren(qn("w:pgSz"), qn("w:pgMar"))
+    )
     return [*blocks, section]
 
 
@@ -172,19 +190,25 @@ def _emptied(paragraph: Element) -> Element:
     """A paragraph of the same height, with no text, number, border or break."""
     copy = build("<w:p><w:pPr/></w:p>")
     kept = (qn("w:pStyle"), qn("w:spacing"), qn("w:ind"), qn("w:jc"), RPR)
-    copy[0].extend(deepcopy(setting) for found in paragraph.iterchildren(PPR) for setting in found.iterchildren(*kept))
+    copy[0].extend(
+        deepcopy(setting) for found in paragraph.iterchildren(PPR) for setting in found.iterchildren(*kept)
+    )
     return copy
 
 
 def _drop_outside_references(body: Element, package: Package) -> None:
     """Leave nothing that a converter might fetch, or look for in a part that is not there."""
     notes = [qn(f"w:{name}Reference") for name in ("footnote", "endnote", "comment")]
-    for node in list(body.iter(qn("w:instrText"), qn("w:fldChar"), qn("o:OLEObject"), "{*}hlinkClick", *notes)):
+    for node in list(
+        body.iter(qn("w:instrText"), qn("w:fldChar"), qn("o:OLEObject"), "{*}hlinkClick", *notes)
+    ):
         node.getparent().remove(node)
     for node in body.iter("{*}*"):
         if node.tag == qn("w:fldSimple"):
             node.set(qn("w:instr"), "")
         for name, link_id in node.items():
-            linked = name.startswith(qn("r:")) and (link_id not in package.related or package.related[link_id].external)
+            linked = name.startswith(qn("r:")) and (
+                link_id not in package.related or package.related[link_id].external
+            )
             if linked or name.rpartition("}")[2] in ("src", "href", "althref"):
                 del node.attrib[name]

@@ -54,12 +54,16 @@ def find_records(body: Element) -> Iterator[tuple[Element, Record]]:
         except (ValueError, TypeError, KeyError) as error:
             raise altered() from error
         if newer:
-            raise InputError("its sheets were written by a later release of tacbatch. Upgrade, or use the original.")
+            raise InputError(
+                "its sheets were written by a later release of tacbatch. Upgrade, or use the original."
+            )
         yield paragraph, record
 
 
 def altered() -> InputError:
-    return InputError("the sheets that an earlier run wrote into it are damaged. Render the original manuscript.")
+    return InputError(
+        "the sheets that an earlier run wrote into it are damaged. Render the original manuscript."
+    )
 
 
 def pack(elements: list[Element]) -> str:

@@ -18,7 +18,9 @@ References = dict[tuple[str, str], Element]
 
 def references(section: Element) -> References:
     """The headers and footers that a section names. It inherits any others from the section before."""
-    return {(found.tag, found.get(qn("w:type"), "default")): found for found in section.iterchildren(*_REFERENCES)}
+    return {
+        (found.tag, found.get(qn("w:type"), "default")): found for found in section.iterchildren(*_REFERENCES)
+    }
 
 
 def section_ends(block: Element) -> list[Element]:

@@ -11,18 +11,27 @@ from tacbatch.manuscripts.labels import read_label
 
 Role = Literal["body", "heading", "contents", "caption", "figure caption", "table caption"]
 
-_CAPTION = r"caption|legend|beschriftung|légende|didascalia|descripción|epígrafe|leyenda|podpis|підпис|подпись"
+_CAPTION = (
+    r"caption|legend|beschriftung|légende|didascalia|descripción|epígrafe|leyenda|podpis|підпис|подпись"
+)
 _FIGURE = r"fig|image|picture|photo|illustration|abbildung|bild|рис|rysun"
 _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     ("contents", re.compile(r"^toc ?\d|table ?of ?figures|(?:figure|illustration) ?index|^contents ?\d")),
     ("table caption", re.compile(rf"(?=.*(?:tab|табл|listing|code|equation)).*(?:{_CAPTION}|title)")),
-    ("figure caption", re.compile(rf"(?=.*(?:{_FIGURE})).*(?:(?:{_CAPTION})(?!ed)|title|cap$)|^bildunterschrift")),
+    (
+        "figure caption",
+        re.compile(rf"(?=.*(?:{_FIGURE})).*(?:(?:{_CAPTION})(?!ed)|title|cap$)|^bildunterschrift"),
+    ),
     ("body", re.compile("captioned|credit|source")),
     ("caption", re.compile(rf"{_CAPTION}|^название объекта|^назва об")),
     ("heading", re.compile(r"^heading ?\d|^title$|heading$")),
 )
 _ROMAN = tuple(
-    zip((1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1), "M CM D CD C XC L XL X IX V IV I".split(), strict=True)
+    zip(
+        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
+        "M CM D CD C XC L XL X IX V IV I".split(),
+        strict=True,
+    )
 )
 _LARGEST_SPELT = 3999
 
@@ -92,7 +101,8 @@ class Numbering:
             definition.get(qn("w:abstractNumId")): definition
             for definition in root.iterchildren(qn("w:abstractNum"))
             if any(
-                read_label(text.get(qn("w:val"), "").replace("%", "")) for text in definition.iter(qn("w:lvlText"))
+                read_label(text.get(qn("w:val"), "").replace("%", ""))
+                for text in definition.iter(qn("w:lvlText"))
             )
         }
         for instance in root.iterchildren(qn("w:num")) if labelling else ():

@@ -22,7 +22,13 @@ _ALTERNATIVES, _MATHS, _CONTROL = qn("mc:AlternateContent"), qn("m:oMath"), qn("
 _DRAWINGS = {qn("w:drawing"), qn("w:pict"), qn("w:object")}
 _REMOVED = {qn("w:del"), qn("w:moveFrom")}
 _BLOCK_WRAPPERS = {_CONTROL, *(qn(f"w:{name}") for name in ("sdtContent", "customXml", "ins", "moveTo"))}
-_SIGNS = {qn("w:tab"): "\t", qn("w:ptab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+_SIGNS = {
+    qn("w:tab"): "\t",
+    qn("w:ptab"): "\t",
+    qn("w:br"): "\n",
+    qn("w:cr"): "\n",
+    qn("w:noBreakHyphen"): "-",
+}
 _UNDERSTOOD_CHOICES = {"wps", "wpg", "wpc", "wp14", "w14", "a14", "v"}
 _EQUATION_OBJECTS = ("Equation", "MathType", "opendocument.Math", "LibreOffice.Math")
 # Word turns a typed "-->" and its like into these Wingdings characters.
@@ -43,7 +49,10 @@ class Piece(NamedTuple):
 
 def spell(pieces: list[Piece]) -> str:
     """Join pieces, with their subscripts and superscripts in Unicode."""
-    groups = ((script, "".join(piece.text for piece in same)) for script, same in groupby(pieces, lambda p: p.script))
+    groups = (
+        (script, "".join(piece.text for piece in same))
+        for script, same in groupby(pieces, lambda p: p.script)
+    )
     return "".join(scripted(text, script) if script else text for script, text in groups)
 
 
@@ -59,7 +68,9 @@ class Paragraph:
     text: str = ""
     pieces: list[Piece] = field(default_factory=list)
     drawings: list[Element] = field(default_factory=list)
-    sequence: tuple[str, int] | None = None  # its first SEQ field's name, and the piece that follows the number
+    sequence: tuple[str, int] | None = (
+        None  # its first SEQ field's name, and the piece that follows the number
+    )
     refers: bool = False  # it opens with a cross-reference
     doubts: tuple[str, ...] = ()
 
@@ -93,7 +104,9 @@ class TextReader:
             self._read_block(child, None, None, None)
         return self._paragraphs
 
-    def _read_block(self, node: Element, cell: Element | None, host: Paragraph | None, box: Element | None) -> None:
+    def _read_block(
+        self, node: Element, cell: Element | None, host: Paragraph | None, box: Element | None
+    ) -> None:
         tag = node.tag
         if tag == P:
             self._read_paragraph(node, cell, host, box)

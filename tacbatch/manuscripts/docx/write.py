@@ -66,7 +66,9 @@ class Writer:
     def write(self, figures: list[Found], inserts: Sequence[Insert], notes: Sequence[Page]) -> bytes:
         blocks = list(self._body)
         drawn = {insert.index: insert for insert in inserts if insert.pages}
-        items = {index: _Item(drawn[index].id, drawn[index].title, drawn[index].pages) for index in sorted(drawn)}
+        items = {
+            index: _Item(drawn[index].id, drawn[index].title, drawn[index].pages) for index in sorted(drawn)
+        }
         self._cut_placeholders(figures, items)
         after: dict[int, list[_Item]] = defaultdict(list)
         for index, item in items.items():
@@ -86,8 +88,14 @@ class Writer:
                     taken.update(map(int, _DRAWING_ID.findall(self._package.read(link.target))))
                 except UnreadablePart:
                     continue  # saving reports it if it is there but damaged
-        own = [node for node in self._body.iter(qn("wp:docPr")) if next(node.iterancestors(qn("mc:Fallback")), None) is None]
-        used = {str(number) for number in taken} | {node.get("id") for node in self._body.iter(qn("wp:docPr"))}
+        own = [
+            node
+            for node in self._body.iter(qn("wp:docPr"))
+            if next(node.iterancestors(qn("mc:Fallback")), None) is None
+        ]
+        used = {str(number) for number in taken} | {
+            node.get("id") for node in self._body.iter(qn("wp:docPr"))
+        }
         free = (number for number in count(1) if str(number) not in used)
         seen = {str(number) for number in taken}
         for node in own:
@@ -98,8 +106,12 @@ class Writer:
 
     def _cut_placeholders(self, figures: list[Found], items: dict[int, _Item]) -> None:
         """A flag that calls out several figures stays until all of them are drawn."""
-        waiting = Counter(flag for index, found in enumerate(figures) if index not in items for flag in found.flags)
-        owners: dict[Flag, _Item] = {f: item for index, item in items.items() for f in figures[index].flags if not waiting[f]}
+        waiting = Counter(
+            flag for index, found in enumerate(figures) if index not in items for flag in found.flags
+        )
+        owners: dict[Flag, _Item] = {
+            f: item for index, item in items.items() for f in figures[index].flags if not waiting[f]
+        }
         if not owners:
             return
         copies = dict(zip(self._original.iter(P), self._document.iter(P), strict=True))
@@ -108,7 +120,9 @@ class Writer:
             twins.update(zip(paragraph.iter(), copies[paragraph].iter(), strict=True))
         for flag in sorted(owners, key=lambda flag: (flag.paragraph.index, flag.start), reverse=True):
             pieces = [piece._replace(source=twins.get(piece.source)) for piece in flag.paragraph.pieces]
-            if cut := self._cutter.cut_placeholder(twins[flag.paragraph.element], pieces, flag.start, flag.end):
+            if cut := self._cutter.cut_placeholder(
+                twins[flag.paragraph.element], pieces, flag.start, flag.end
+            ):
                 owners[flag].cuts.append(cut)
 
     def _places(self, blocks: list[Element], after: dict[int, list[_Item]]) -> dict[Element, list[_Item]]:
@@ -134,7 +148,9 @@ class Writer:
         for node in list(block.iterfind(f"{R}/*")) if block.tag == P else ():
             if node.tag == qn("w:br") and node.get(qn("w:type")) == "page":
                 item.cuts.append(self._cutter.cut([own_run(node)], ""))
-            elif node.tag not in (RPR, qn("w:lastRenderedPageBreak")) and (node.tag != T or (node.text or "").strip()):
+            elif node.tag not in (RPR, qn("w:lastRenderedPageBreak")) and (
+                node.tag != T or (node.text or "").strip()
+            ):
                 return
 
     def _insert(self, places: dict[Element, list[_Item]]) -> None:
@@ -152,7 +168,9 @@ class Writer:
                 inherited |= sections.references(section)
                 section = next(upcoming, section)
             if block.tag not in _MARKERS and block.tag != SECTION:
-                started = not block_ends or list(block.iter(P))[-1:] != [block_ends[-1].getparent().getparent()]
+                started = not block_ends or list(block.iter(P))[-1:] != [
+                    block_ends[-1].getparent().getparent()
+                ]
 
     def _interrupt(
         self, before: Element, items: list[_Item], section: Element, inherited: References, started: bool
@@ -161,7 +179,9 @@ class Writer:
         saved = records.pack([section])
         at_end = before is section
         for item in items:
-            title, tag = (quoteattr(clean(text)[:_CONTROL_TEXT_LIMIT]) for text in (item.title, records.TAG + item.id))
+            title, tag = (
+                quoteattr(clean(text)[:_CONTROL_TEXT_LIMIT]) for text in (item.title, records.TAG + item.id)
+            )
             control = build(
                 f"<w:sdt><w:sdtPr><w:alias w:val={title}/><w:tag w:val={tag}/>{_BUILDING_BLOCK}</w:sdtPr>"
                 "<w:sdtContent/></w:sdt>"
@@ -226,4 +246,6 @@ def _paragraph(record: Record, section: Element | None, picture: str = "") -> El
 def _is_blank(block: Element) -> bool:
     """Whether it prints nothing."""
     content = (node for child in block if child.tag != PPR for node in (child, *child) if node.tag != RPR)
-    return block.tag in _NO_INK and all(node.tag in _NO_INK and not (node.text or "").strip() for node in content)
+    return block.tag in _NO_INK and all(
+        node.tag in _NO_INK and not (node.text or "").strip() for node in content
+    )

@@ -1,0 +1,297 @@
+"""Finds captions among a page's lines, and where each one ends."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+from tacbatch.manuscripts import labels
+from tacbatch.manuscripts.labels import Heading
+from tacbatch.manuscripts.pdf.geometry import Box, union
+from tacbatch.manuscripts.pdf.graphics import Cluster
+from tacbatch.manuscripts.pdf.text import Line, TextLayer
+
+_TABLE_HEAD = re.compile(r"\S+\s+[A-Z]?[\dIVX][\d.\-–IVX]*\s*(?:$|[.:|–—]|\s[^\Wa-z])")
+_SENTENCE_END = re.compile(r"[.!?:][\s\"”’)\]]*$")
+_TIGHT, _LOOSE, _DOUBLE = 1.45, 1.9, 2.7  # the distance between baselines, in ems
+_PROSE_LETTERS = 35
+_WORDS_IN_A_SENTENCE = 4
+_MOST_LINES = 60
+
+
+@dataclass(eq=False)
+class Caption:
+    lines: list[Line]
+    heading: Heading | None  # None for a table's caption, which is here to keep its table from other figures
+    certain: bool = False  # it is a caption even if no art is found for it
+    art: list[Cluster] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+    @property
+    def box(self) -> Box:
+        return union(line.box for line in self.lines)
+
+
+class Layout:
+    """The lines of a page that read in one direction. `layer` is None where OCR has read them."""
+
+    def __init__(self, lines: list[Line], layer: TextLayer | None, art: list[Cluster]) -> None:
+        self.lines = lines
+        self._layer = layer
+        self._art = [cluster.box for cluster in art if not cluster.is_rule]
+        self._size_tolerance = 0.06 if layer else 0.35
+
+    @cached_property
+    def _body(self) -> tuple[float, float]:
+        """The running text's size, and the distance between its baselines in ems."""
+        prose = [line for line in self.lines if len(line.text) >= _PROSE_LETTERS]
+        sizes = Counter(round(line.size, 1) for line in prose)
+        pitches = Counter(round((b.baseline - a.baseline) / a.size, 1) for a, b in pairwise(prose))
+        usual = (pitch for pitch, times in pitches.most_common() if 0.9 < pitch < _DOUBLE)
+        return (sizes.most_common(1)[0][0] if sizes else 0), next(usual, 1.2)
+
+    def same_size(self, one: float, other: float) -> bool:
+        return abs(one - other) <= self._size_tolerance * max(one, other)
+
+    def in_art(self, line: Line) -> bool:
+        return any(box.grown(2).holds(line.box) for box in self._art)
+
+    def next_to(self, line: Line, side: int) -> Line | None:
+        """The nearest line above (-1) or below (1) in the same column, if it is near enough to be its neighbour."""
+        baseline, box = line.baseline, line.box
+        near = (
+            other
+            for other in self.lines
+            if other.box[0] < box[2]
+            and box[0] < other.box[2]
+            and 0.6 < side * (other.baseline - baseline) / line.size < _DOUBLE
+        )
+        return min(
+            near, key=lambda o: (round(abs(o.baseline - baseline) / line.size * 2), o.box.left), default=None
+        )
+
+    def _art_between(self, upper: Line, lower: Line) -> bool:
+        gap = Box(lower.box.left, upper.box.bottom, lower.box.right, lower.box.top)
+        return any(box.meets(gap) and not box.grown(2).holds(lower.box) for box in self._art)
+
+    def continues_paragraph(self, line: Line) -> bool:
+        """Whether it starts a line only because a sentence wrapped there, as in "…is shown in / Figure 1."."""
+        above = self.next_to(line, -1)
+        if above is None or not self.same_size(above.size, line.size) or self._art_between(above, line):
+            return False
+        if (line.baseline - above.baseline) / line.size > self._body[
+            1
+        ] * 1.12 or line.box.left > above.box.left + 3 * line.size:
+            return False
+        if (
+            len(above.text) < _PROSE_LETTERS * 0.7
+            or labels.is_panel_caption(above.text)
+            or labels.is_credit(above.text)
+        ):
+            return False
+        before = self.next_to(above, -1)
+        margin = max(other.box.right for other in (line, above, before) if other)
+        return _wrapped(above, line, margin) and not _SENTENCE_END.search(above.text)
+
+    def stands_out(self, line: Line) -> bool:
+        """Whether its label is set apart from running text, by weight or by size."""
+        if self._layer is None:
+            return False
+        return self._layer.face(line.start)[1] or not self.same_size(line.size, self._body[0] or line.size)
+
+    def captions(self) -> list[Caption]:
+        found = []
+        taken: set[Line] = set()
+        for line in self.lines:
+            if line in taken:
+                continue
+            heading = labels.read_label(line.text)
+            if heading is None and not (labels.names_other_item(line.text) and _TABLE_HEAD.match(line.text)):
+                continue
+            if (heading and heading.form == "prose") or self.continues_paragraph(line):
+                continue
+            lines = self.block(line)
+            taken.update(lines)
+            if not self._is_list_entry(lines):
+                found.append(
+                    Caption(lines, heading, heading is not None and self._is_certain(heading, lines))
+                )
+        return found
+
+    def _is_certain(self, heading: Heading, lines: list[Line]) -> bool:
+        if heading.form == "bare":
+            return len(lines) > 1 and heading.family == "figure" and self.stands_out(lines[0])
+        if labels.is_credit(heading.text) or not heading.stands_alone:
+            return False
+        return heading.form == "separated" or self.stands_out(lines[0]) or self._layer is None
+
+    def _beside(self, line: Line) -> Line | None:
+        """The next stretch of text along the same baseline."""
+        level = (
+            o
+            for o in self.lines
+            if o.box.left >= line.box.right
+            and o is not line
+            and abs(o.baseline - line.baseline) < line.size / 3
+        )
+        return min(level, key=lambda other: other.box.left, default=None)
+
+    def _is_list_entry(self, lines: list[Line]) -> bool:
+        """Whether it ends in leader dots or a page number."""
+        last = lines[-1]
+        beside = self._beside(last)
+        numbered = beside is not None and beside.text.isdigit() and last.end <= beside.start <= last.end + 2
+        return (numbered and not self._art) or any(labels.ends_in_page_number(line.text) for line in lines)
+
+    def block(self, first: Line) -> list[Line]:
+        """A caption's lines: all of it, and none of the next paragraph."""
+        lines = [first]
+        label = labels.read_label(first.text)
+        beside = self._beside(first) if label and not label.text else None
+        if (
+            beside
+            and beside.box.left - first.box.right < 6 * first.size
+            and not labels.read_label(beside.text)
+        ):
+            lines.append(beside)
+        while (
+            len(lines) < _MOST_LINES and (below := self.next_to(lines[-1], 1)) and self._follows(lines, below)
+        ):
+            lines.append(below)
+        return lines
+
+    def _follows(self, lines: list[Line], below: Line) -> bool:
+        last = lines[-1]
+        pitch = (below.baseline - last.baseline) / last.size
+        label = labels.read_label(last.text) if len(lines) == 1 else None
+        if self._art_between(last, below) or self.in_art(below) != self.in_art(last):
+            return False
+        finished = _SENTENCE_END.search(last.text) is not None and not last.text.endswith(":")
+        margin = max(line.box.right for line in (*lines, below))
+        wrapped = _wrapped(last, below, margin) and last.box.width > below.box.width * 0.6
+        other = labels.read_label(below.text)
+        if (
+            other
+            and other.form in ("separated", "titled")
+            and (finished or not wrapped or below.box.left <= lines[0].box.left + 1)
+        ):
+            return False
+        if labels.names_other_item(below.text) and _TABLE_HEAD.match(below.text):
+            return False
+        if label and not label.text:  # the label has a line to itself
+            is_title = (
+                not self.same_size(below.size, self._body[0])
+                or not self.next_to(below, 1)
+                or len(below.text) < 2 * _PROSE_LETTERS
+            )
+            return is_title and (pitch <= max(_LOOSE, self._body[1] * 1.1))
+        if not self.same_size(last.size, below.size):
+            # A legend in smaller type under a title.
+            return (
+                0.8 * last.size < below.size < last.size
+                and pitch < _LOOSE
+                and not self.same_size(below.size, self._body[0])
+                and not finished
+            )
+        body_size, body_pitch = self._body
+        if len(lines) > 1 and lines[-2].baseline < last.baseline - 1:
+            limit = max(
+                (last.baseline - lines[-2].baseline) / last.size * 1.2, _TIGHT if not self._layer else 0
+            )
+        else:
+            limit = max(_TIGHT, body_pitch * 1.1) if finished else max(_LOOSE, body_pitch * 1.1)
+        if last.size < body_size and not self.same_size(last.size, body_size):
+            return pitch <= max(limit, _TIGHT) or (pitch <= _LOOSE and not finished)
+        if not finished and wrapped and below.text[:1].islower():
+            return pitch <= limit or len(lines) == 1
+        indented = (
+            below.box.left > last.box.left + 0.8 * last.size and below.box.right > last.box.right - last.size
+        )
+        if finished and indented and (len(lines) > 1 or below.box.left < last.box.left + 4 * last.size):
+            return False
+        if wrapped:
+            return pitch <= min(limit, max(_TIGHT, body_pitch * 1.1)) or (len(lines) > 1 and pitch <= limit)
+        centred = abs(below.box.left + below.box.right - last.box.left - last.box.right) < last.size
+        return pitch <= _TIGHT and centred and not finished and below.box.width < 1.5 * last.box.width
+
+    def unlabelled_caption(self, art: Box) -> list[Line]:
+        """A sentence in small type, close under a picture and centred on it or flush with it."""
+        if self._layer is None or not self._body[0]:
+            return []
+        band = Box(art.left, art.bottom, art.right, art.bottom + 2.5 * self._body[0])
+        for line in sorted(
+            (line for line in self.lines if band.meets(line.box)), key=lambda line: line.baseline
+        ):
+            centred = abs(line.box.left + line.box.right - art.left - art.right) < 4 * line.size
+            aligned = centred or abs(line.box.left - art.left) < line.size / 2
+            small = line.size < self._body[0] and not self.same_size(line.size, self._body[0])
+            if (
+                aligned
+                and small
+                and len(line.text.split()) >= _WORDS_IN_A_SENTENCE
+                and line.text[0].isupper()
+            ):
+                lines = self.block(line)
+                sentence = _SENTENCE_END.search(lines[-1].text) and not labels.is_credit(line.text)
+                return lines if sentence and not labels.read_label(line.text) else []
+        return []
+
+    def second_column(self, caption: Caption, art: Box) -> list[Line]:
+        """The rest of a caption that runs on in a second column under wide art."""
+        first, last = caption.lines[0], caption.lines[-1]
+        top = self._beside(first)
+        if top is None or top in caption.lines or labels.read_label(top.text) or self.in_art(top):
+            return []
+        under = art.bottom <= top.box.top and top.box.left + top.box.width / 2 < art.right
+        distinct = not self.same_size(top.size, self._body[0]) or not _SENTENCE_END.search(last.text)
+        if len(caption.lines) < 2 or not (under and distinct and self.same_size(top.size, last.size)):
+            return []
+        return self.block(top)[: len(caption.lines)]
+
+    def prose(self) -> list[Line]:
+        """The running text and headings, which no figure's region may cover."""
+        outside = [line for line in self.lines if not self.in_art(line)]
+        panels = {
+            line
+            for first in outside
+            if labels.is_panel_caption(first.text) and self._under_art(first)
+            for line in self.block(first)
+        }
+        long = [
+            line
+            for line in outside
+            if len(line.text) >= _PROSE_LETTERS and line not in panels and line.size > 0.8 * self._body[0]
+        ]
+        margins = Counter(round(line.box.left) for line in long)
+        return [
+            line
+            for line in outside
+            if line not in panels
+            and line.size > 0.8 * self._body[0]
+            and (
+                (line in long and (margins[round(line.box.left)] > 1 or not self._by_art(line)))
+                or (
+                    margins[round(line.box.left)] > 1
+                    and len(line.text) > 3
+                    and line.size >= 0.95 * self._body[0]
+                    and not self._by_art(line)
+                )
+            )
+        ]
+
+    def _under_art(self, line: Line) -> bool:
+        above = Box(line.box.left, line.box.top - 4 * line.size, line.box.right, line.box.top)
+        return any(box.meets(above) for box in self._art)
+
+    def _by_art(self, line: Line) -> bool:
+        """Whether it is close enough to a drawing, and narrow enough, to be its title or an axis label."""
+        near = line.box.grown(line.size)
+        return any(box.meets(near) and box.width > line.box.width for box in self._art)
+
+
+def _wrapped(line: Line, following: Line, margin: float) -> bool:
+    """Whether the next line's first word would not have fitted at the end of this one."""
+    word = following.text.partition(" ")[0]
+    word_width = following.box.width * (len(word) + 2) / max(len(following.text), 1)
+    return line.box.right + word_width + line.size > margin

@@ -1,0 +1,201 @@
+"""Adds sheets to a PDF, takes an earlier run's out again, and cuts a figure's region out as a page.
+
+Each added page, and the bookmark that holds theirs, is marked with a `/Tacbatch` entry, and the pages'
+labels end in "tactile". These marks are a stored format: later releases must go on finding them.
+"""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pypdf import PageObject, PdfReader, PdfWriter
+from pypdf.generic import (
+    ArrayObject,
+    BooleanObject,
+    DictionaryObject,
+    NameObject,
+    NumberObject,
+    RectangleObject,
+    TextStringObject,
+)
+
+from tacbatch.figure import Insert, Page
+from tacbatch.manuscripts.pdf.numbering import LABEL_ENDING
+from tacbatch.manuscripts.pdf.page import Region
+
+_MARK = NameObject("/Tacbatch")
+_FORMAT = 1
+_BOOKMARKS_TITLE = "Tactile graphics"
+_NOTES_TITLE = "Transcriber's notes"
+_NAME_IN_CONTENT = re.compile(rb"/([^\s/\[\]<>(){}%]+)")
+_PRUNED_RESOURCES = ("/XObject", "/Font", "/Pattern", "/Shading")
+
+
+class _Label(NamedTuple):
+    """What one page is called."""
+
+    style: Any
+    prefix: Any
+    number: int
+
+
+def _dictionary(**entries: Any) -> DictionaryObject:
+    return DictionaryObject(
+        {NameObject(f"/{key}"): entry for key, entry in entries.items() if entry is not None}
+    )
+
+
+def open_reader(data: bytes, pages: int | None = None) -> PdfReader:
+    """Raises ValueError if pypdf does not see the pages that pdfium saw, as sheets would then be misplaced."""
+    reader = PdfReader(io.BytesIO(data))
+    if pages not in (None, len(reader.pages)):
+        raise ValueError("the page tree is damaged")
+    return reader
+
+
+def _copy(data: bytes, pages: int | None = None) -> PdfWriter:
+    reader = open_reader(data, pages)
+    writer = PdfWriter(clone_from=reader)
+    writer.pdf_header = max(reader.pdf_header, "%PDF-1.5")
+    return writer
+
+
+def _saved(writer: PdfWriter) -> bytes:
+    buffer = io.BytesIO()
+    writer.write(buffer)
+    return buffer.getvalue()
+
+
+def add_sheets(
+    data: bytes, placed: Sequence[tuple[int, Insert]], notes: Sequence[Page], names: Sequence[str]
+) -> bytes:
+    """`placed` gives the page that each figure's sheets follow, and `names` what each page is called."""
+    writer = _copy(data, len(names))
+    originals = list(writer.pages)
+    labels = _read_labels(writer)
+    had_labels = BooleanObject("/PageLabels" in writer.root_object)
+    after: dict[int, list[Insert]] = defaultdict(list)
+    for index, insert in placed:
+        after[index].append(insert)
+    if notes:
+        after[len(originals) - 1].append(Insert(-1, "notes", _NOTES_TITLE, tuple(notes)))
+
+    pages, new_labels, bookmarks = [], [], []
+    for index, original in enumerate(originals):
+        pages.append(original)
+        new_labels.append(labels[index])
+        for insert in after.get(index, ()):
+            added = [
+                PdfReader(io.BytesIO(sheet.pdf)).pages[0].clone(writer, ignore_fields=["/Parent"])
+                for sheet in insert.pages
+            ]
+            for page in added:
+                page[_MARK] = _dictionary(
+                    Format=NumberObject(_FORMAT), Id=TextStringObject(insert.id), HadLabels=had_labels
+                )
+                page[NameObject("/Parent")] = writer.root_object.raw_get("/Pages")
+                # The page tree may hand down the print pages' turn and crop.
+                page.setdefault(NameObject("/Rotate"), NumberObject(0))
+                page.cropbox = page.mediabox
+                new_labels.append(_Label(None, TextStringObject(f"{names[index]}{LABEL_ENDING}"), 1))
+            pages += added
+            bookmarks.append((insert.title, added[0].indirect_reference))
+    _set_pages(writer, pages)
+    _write_labels(writer, new_labels)
+    holder = writer.add_outline_item(_BOOKMARKS_TITLE, bookmarks[0][1])
+    holder.get_object()[_MARK] = BooleanObject(True)  # type: ignore[index]
+    for title, target in bookmarks:
+        writer.add_outline_item(title, target, holder)
+    return _saved(writer)
+
+
+def remove_sheets(data: bytes) -> bytes:
+    """The manuscript that an earlier run added sheets to."""
+    writer = _copy(data)
+    marks: list[Any] = [page.get(_MARK) for page in writer.pages]
+    if all(mark is None for mark in marks) or all(mark is not None for mark in marks):
+        return data
+    labels = [label for label, mark in zip(_read_labels(writer), marks, strict=True) if mark is None]
+    _set_pages(writer, [page for page, mark in zip(writer.pages, marks, strict=True) if mark is None])
+    if any(mark.get_object().get("/HadLabels") == True for mark in marks if mark is not None):  # noqa: E712
+        _write_labels(writer, labels)
+    else:
+        writer.root_object.pop("/PageLabels", None)
+    outline = writer.get_outline_root()
+    for item in [item for item in outline.children() if _MARK in item]:
+        outline.remove_child(item)
+    if "/First" not in outline:
+        del writer.root_object["/Outlines"]
+    # A second copy leaves behind what nothing refers to any more.
+    return _saved(_copy(_saved(writer)))
+
+
+def _set_pages(writer: PdfWriter, pages: list[PageObject]) -> None:
+    """In one step, as pypdf's own insertion takes time in proportion to the book for every page."""
+    tree: Any = writer.root_object["/Pages"]
+    tree[NameObject("/Kids")] = ArrayObject(page.indirect_reference for page in pages)
+    tree[NameObject("/Count")] = NumberObject(len(pages))
+    writer.flattened_pages = pages
+
+
+def _read_labels(writer: PdfWriter) -> list[_Label]:
+    ranges: dict[int, Any] = {}
+    pending: list[Any] = [writer.root_object["/PageLabels"]] if "/PageLabels" in writer.root_object else []
+    seen = set()
+    while pending:
+        node = pending.pop().get_object()
+        if isinstance(node, dict) and id(node) not in seen:
+            seen.add(id(node))
+            numbers = node["/Nums"] if "/Nums" in node else []  # noqa: SIM401  (only indexing resolves references)
+            ranges |= {
+                int(start.get_object()): entry.get_object()
+                for start, entry in zip(numbers[::2], numbers[1::2], strict=False)
+            }
+            pending += node["/Kids"] if "/Kids" in node else []  # noqa: SIM401
+    labels = []
+    label = _Label(NameObject("/D"), None, 0)
+    for index in range(len(writer.pages)):
+        if isinstance(entry := ranges.get(index), dict):
+            style, prefix, start = (entry[key] if key in entry else None for key in ("/S", "/P", "/St"))  # noqa: SIM401
+            label = _Label(style, prefix, int(start or 1))
+        else:
+            label = label._replace(number=label.number + 1)
+        labels.append(label)
+    return labels
+
+
+def _write_labels(writer: PdfWriter, labels: list[_Label]) -> None:
+    numbers = ArrayObject()
+    for index, label in enumerate(labels):
+        if not index or label != labels[index - 1]._replace(number=labels[index - 1].number + 1):
+            numbers += [
+                NumberObject(index),
+                _dictionary(S=label.style, P=label.prefix, St=NumberObject(max(label.number, 1))),
+            ]
+    writer.root_object[NameObject("/PageLabels")] = _dictionary(Nums=numbers)
+
+
+def cut_out(reader: PdfReader, region: Region) -> bytes:
+    """One page, cropped to the region and turned upright, with only the resources that it uses."""
+    source = reader.pages[region.page]
+    contents = source.get_contents()
+    used = {
+        b"/" + name for name in _NAME_IN_CONTENT.findall(contents.get_data() if contents is not None else b"")
+    }
+    resources: Any = DictionaryObject(source["/Resources"] if "/Resources" in source else {})  # noqa: SIM401
+    for kind in _PRUNED_RESOURCES:
+        if kind in resources and not any(b"#" in name for name in used):
+            resources[NameObject(kind)] = DictionaryObject(
+                {n: r for n, r in resources[kind].items() if n.encode() in used}
+            )
+    writer = PdfWriter()
+    page = writer.add_blank_page(1, 1)
+    page[NameObject("/Resources")] = resources.clone(writer)
+    for key in ("/Contents", "/Group"):
+        if key in source:
+            page[NameObject(key)] = source.raw_get(key).clone(writer)
+    page.mediabox = RectangleObject([round(side, 2) for side in region.box.flipped()])
+    page.rotation = 90 * region.turns
+    return _saved(writer)
