@@ -240,6 +240,8 @@ def get_code(name: str = DEFAULT_CODE) -> Code:
         return _Liblouis(key, named.title, named.language, version, table)
     if table.info("dots") == "8" or not is_braille(table.translate("1A").replace(louis.UNDEFINED, "")):
         raise InputError(f"{name} is an eight-dot table, and sheets hold six-dot braille: choose another.")
+    if not is_braille(table.translate("1")):
+        raise InputError(f"{name} is only part of a braille code, as it has no digits: choose a whole table.")
     with suppress(OSError):  # a user's own table can change under one name
         version += " " + hashlib.sha256(Path(name).read_bytes()).hexdigest()
     prefix = _LANGUAGE_PREFIX.match(Path(name).name.lower())

@@ -13,6 +13,7 @@ _LINES: tuple[LineRole, ...] = ("grid", "hidden", "axis", "outline", "data")
 _LINE_START, _LINE_END = 15.0, 65.0
 _SWATCH, _SWATCH_GAP = 26.0, 9.0
 _BAND_GAP = 12.0
+_MOST_TEXTURES = 5  # AR-1
 
 
 def ruler_length(profile: Profile) -> float:
@@ -22,7 +23,7 @@ def ruler_length(profile: Profile) -> float:
 
 
 def calibration_sheet(profile: Profile) -> Sheet:
-    """Laid out like any figure, so that it meets the device as the book's sheets will."""
+    """Laid out like any figure, to meet the device as the book will. Raises Declined on very small paper."""
     graphic = Graphic((partial(_drawing, ruler_length(profile), len(profile.medium.textures)),))
     return sheets.compose(graphic, "Test sheet", "", profile, get_code()).sheets[-1]
 
@@ -42,7 +43,7 @@ def _drawing(ruler: float, textures: int, room: Room) -> Drawing:
         labels.append(Label(role, (_LINE_END, y), side="right"))
     areas = []
     top, bottom = ruler + _BAND_GAP, ruler + _BAND_GAP + _SWATCH
-    for texture in range(textures):
+    for texture in range(min(textures, _MOST_TEXTURES)):
         left = texture * (_SWATCH + _SWATCH_GAP)
         square = ((left, top), (left + _SWATCH, top), (left + _SWATCH, bottom), (left, bottom), (left, top))
         lines.append(Line(square))

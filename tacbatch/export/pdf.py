@@ -7,7 +7,7 @@ flat on swell paper (SW-3).
 import io
 import zlib
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from pypdf import PdfWriter
 from pypdf.generic import (
@@ -59,7 +59,8 @@ def document(
         page = writer.add_blank_page(*(round(length * POINTS_PER_MM, 4) for length in size))
         if drawing is not None:
             stream = {"__streamdata__": drawing, "/Filter": NameObject("/FlateDecode")}
-            page.replace_contents(EncodedStreamObject.initialize_from_dictionary(_named(stream)))
+            encoded = EncodedStreamObject.initialize_from_dictionary(_named(stream))
+            page.replace_contents(cast(EncodedStreamObject, encoded))
             page[NameObject("/Resources")] = _object(resources or {})
         if bookmark:
             writer.add_outline_item(title=bookmark, page_number=page)

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import TypeVar
 
 from tacbatch.braille import Code
-from tacbatch.errors import InputError
+from tacbatch.errors import Declined, InputError
 from tacbatch.export import braille29, pdf
 from tacbatch.export.brf import write_brf
 from tacbatch.export.calibration import calibration_sheet
@@ -128,9 +128,12 @@ def _pdf(
 
 
 def _calibration_files(settings: Settings) -> dict[str, bytes]:
-    """The test sheet, in each format that the medium is embossed from."""
+    """The test sheet, in each format that the medium is embossed from. Very small paper has none."""
     place = Place("calibration", 0, "graphic", None, None, 0, 1, False)
-    sheet = render_stamped(calibration_sheet(settings.profile), place, settings.own, settings.dpi)
+    try:
+        sheet = render_stamped(calibration_sheet(settings.profile), place, settings.own, settings.dpi)
+    except Declined:
+        return {}
     if "index" in settings.own:
         return {"calibration/sheet.prn": sheet.parts["index"]}
     files = {"calibration/sheet.pdf": sheet.page.pdf}

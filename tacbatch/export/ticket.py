@@ -12,6 +12,7 @@ from tacbatch.export.pages import Place
 from tacbatch.export.png import MM_PER_INCH
 
 _WIDTH = 78
+_UNTRIED = "These files have never been tried on real hardware."
 _HOW_TO_EMBOSS = {
     "swell": (
         "Print the PDF at 100% (actual size, never fit to page), not mirrored, in black only, on the coated "
@@ -74,8 +75,10 @@ def _wrap(paragraphs: Iterable[str]) -> list[str]:
 
 
 def _calibration_advice(names: Sequence[str], settings: Settings) -> str:
+    if not names:
+        return f"{_UNTRIED} This paper is too small for a test sheet, so emboss and check one sheet first."
     return (
-        f"These files have never been tried on real hardware. Emboss {' and '.join(names)} before the job. "
+        f"{_UNTRIED} Emboss {' and '.join(names)} before the job. "
         f"Each arm of the ruler must measure {ruler_length(settings.profile):g} mm between the centres of "
         "its ends. The row of full cells must have every dot, once. Each line must be unbroken or evenly "
         "broken, and each texture must feel unlike the others."

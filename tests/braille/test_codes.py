@@ -102,13 +102,21 @@ class TestThroughLiblouis:
     def test_a_users_own_table_serves_and_its_content_is_in_the_version(self, tmp_path):
         versions = set()
         for name, dots, cell in [("one.utb", "1", "⠁"), ("two.utb", "12", "⠃")]:
-            (tmp_path / name).write_text(f"space \\s 0\nletter a {dots}\n")
+            (tmp_path / name).write_text(f"space \\s 0\ndigit 1 2\nletter a {dots}\n")
             code = get_code(str(tmp_path / name))
             assert code.translate("a") == cell
             versions.add(code.version)
         assert len(versions) == 2
 
-    @pytest.mark.parametrize(("name", "says"), [("none.ctb", "Unknown"), ("en-us-comp8.ctb", "eight-dot")])
+    @pytest.mark.parametrize(
+        ("name", "says"),
+        [
+            ("none.ctb", "Unknown"),
+            (".", "Unknown|part of"),
+            ("unicode.dis", "part of"),
+            ("en-us-comp8.ctb", "eight-dot"),
+        ],
+    )
     def test_an_unusable_table_is_refused(self, name, says):
         with pytest.raises(InputError, match=says):
             get_code(name)

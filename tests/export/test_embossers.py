@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pypdf
 import pytest
+import shapely
 from lxml import etree
 
 from tacbatch import export, sheets
@@ -79,6 +80,12 @@ def test_the_header_is_what_the_cups_filter_sends(cups, paper):
 def test_the_embossers_reach(paper, dots):
     left, top, right, bottom = reach(sheets.load_profile("index", paper))
     assert ((right - left) / 2, (bottom - top) / 2) == dots
+
+
+@pytest.mark.parametrize("paper", sheets.papers())
+def test_every_papers_layout_is_within_that_reach(paper):
+    profile = sheets.load_profile("index", paper)
+    assert shapely.box(*reach(profile)).contains(shapely.box(*profile.lines_box(0, profile.lines - 1)))
 
 
 def test_the_drawing_lands_where_the_proof_shows_it(shop):

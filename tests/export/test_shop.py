@@ -128,6 +128,13 @@ def test_the_calibration_sheet_keeps_the_rules_and_shows_every_texture(medium, p
     assert any(set(run.cells) == {"⠿"} and len(run.cells) > 20 for run in sheet.runs)
 
 
+def test_paper_too_small_for_the_calibration_sheet_does_not_stop_the_book():
+    profile = sheets.load_profile()
+    card = replace(profile, paper=replace(profile.paper, width=148, height=105))
+    files = export.shop_files([], export.Book("b", ""), export.Settings(card, get_code()))
+    assert list(files) == ["ticket.txt"] and b"too small" in files["ticket.txt"]
+
+
 @pytest.mark.parametrize(
     ("options", "says"),
     [

@@ -3,7 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tacbatch.export.stl import write_stl
@@ -70,6 +70,13 @@ MARKS = st.builds(
 RUNS = st.builds(Run, st.just(""), st.sampled_from(["⠁", "⠿⠿"]), PLACES, st.just("label"))
 
 
+CORNER_TO_CORNER = [
+    Mark("point", (((at, at), (at + 5, at), (at + 5, at + 5), (at, at + 5), (at, at)),), 0, True)
+    for at in (5, 10)
+]
+
+
+@example(CORNER_TO_CORNER, [])
 @given(st.lists(MARKS, max_size=4), st.lists(RUNS, max_size=2))
 @settings(max_examples=40)
 def test_the_solid_is_closed_whatever_an_edit_leaves(marks, runs):
