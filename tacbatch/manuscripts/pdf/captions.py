@@ -57,6 +57,10 @@ class Layout:
     def in_art(self, line: Line) -> bool:
         return any(box.grown(2).holds(line.box) for box in self._art)
 
+    def holds_prose(self, box: Box) -> bool:
+        outer = box.grown(2)
+        return any(len(line.text) >= _PROSE_LETTERS and outer.holds(line.box) for line in self.lines)
+
     def next_to(self, line: Line, side: int) -> Line | None:
         """The nearest line above (-1) or below (1) in the same column, if it is near enough to be its neighbour."""
         baseline, box = line.baseline, line.box
@@ -165,7 +169,7 @@ class Layout:
         last = lines[-1]
         pitch = (below.baseline - last.baseline) / last.size
         label = labels.read_label(last.text) if len(lines) == 1 else None
-        if self._art_between(last, below) or self.in_art(below) != self.in_art(last):
+        if len(below.text) < 2 or self._art_between(last, below) or self.in_art(below) != self.in_art(last):
             return False
         finished = _SENTENCE_END.search(last.text) is not None and not last.text.endswith(":")
         margin = max(line.box.right for line in (*lines, below))
@@ -188,12 +192,12 @@ class Layout:
             return is_title and (pitch <= max(_LOOSE, self._body[1] * 1.1))
         if not self.same_size(last.size, below.size):
             # A legend in smaller type under a title.
-            return (
-                0.8 * last.size < below.size < last.size
-                and pitch < _LOOSE
-                and not self.same_size(below.size, self._body[0])
-                and not finished
-            )
+            set_apart = pitch < _TIGHT or (pitch < _LOOSE and not self.same_size(below.size, self._body[0]))
+            return 0.8 * last.size < below.size < last.size and set_apart and not finished
+        centred = abs(below.box.left + below.box.right - last.box.left - last.box.right) < last.size
+        flush_right = abs(below.box.right - last.box.right) < last.size / 2
+        if below.box.left < lines[0].box.left - 4 * last.size and not (centred or flush_right):
+            return False
         body_size, body_pitch = self._body
         if len(lines) > 1 and lines[-2].baseline < last.baseline - 1:
             limit = max(
@@ -212,7 +216,6 @@ class Layout:
             return False
         if wrapped:
             return pitch <= min(limit, max(_TIGHT, body_pitch * 1.1)) or (len(lines) > 1 and pitch <= limit)
-        centred = abs(below.box.left + below.box.right - last.box.left - last.box.right) < last.size
         return pitch <= _TIGHT and centred and not finished and below.box.width < 1.5 * last.box.width
 
     def unlabelled_caption(self, art: Box) -> list[Line]:

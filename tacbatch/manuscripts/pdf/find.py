@@ -25,6 +25,7 @@ from tacbatch.manuscripts.placeholders import find_placeholders
 Found = Sighting[Region, None]
 
 _PAGES_WITH_A_LOGO = 3
+_LOGO_SIZE = 80  # points; two pages are enough for a picture this small
 _NO_LABEL = "This text was taken for the picture's caption, though it has no label. Check it against print."
 _NO_ART = "No art was found beside this caption. Check that it is one."
 _NO_TEXT_BESIDE = "The page is a scan. Check that this is a figure, and that no caption was missed."
@@ -48,7 +49,9 @@ def find_figures(document: pdfium.PdfDocument) -> tuple[list[Found], list[str]]:
                 on_page += _from_text(
                     mark, (index, place), any(mark is p for p in page.passages), listing, vocabulary
                 )
-            elif repeats[_look(mark)] >= min(_PAGES_WITH_A_LOGO, max(2, len(pages))):
+            elif repeats[_look(mark)] >= (
+                2 if max(mark.place.width, mark.place.height) < _LOGO_SIZE else _PAGES_WITH_A_LOGO
+            ):
                 logos.append(index)
             else:
                 figure = Figure("picture", None, "", doubts=(_NO_TEXT_BESIDE,) if page.scanned else ())

@@ -18,6 +18,8 @@ _LARGE = 60.0  # only objects this large are worth the cost of asking for their 
 _DEEPEST_FORM = 12
 _CLIP_SEGMENTS = 64
 _HASHED_SEGMENTS = 1000
+_SAMPLED = 60
+_RASTER_SHARE = 0.35
 _WHITE = 250
 
 Matrix = tuple[float, float, float, float, float, float]
@@ -33,6 +35,7 @@ class Graphic(NamedTuple):
 class Cluster:
     box: Box
     members: list[Graphic]
+    is_boxed_text: bool = False  # only a frame or tint behind running text, or a table's grid
 
     @property
     def is_rule(self) -> bool:
@@ -129,7 +132,7 @@ def _is_blank(handle: Any) -> bool:
     return all(not colour or not colour[3] or min(colour[:3]) >= _WHITE for colour in _paint(handle))
 
 
-def is_shaped(graphic: Graphic) -> bool:
+def _is_shaped(graphic: Graphic) -> bool:
     """Whether it is more than the rules and boxes that tables, forms and sidebars are made of."""
     if graphic.is_image:
         return True
@@ -147,6 +150,22 @@ def is_shaped(graphic: Graphic) -> bool:
     spans = [max(axis) - min(axis) for axis in zip(*points, strict=True)]
     # A rounded corner slants too, but over a small share of its box.
     return bool(slants) and (max(slants) > min(spans) / 5 or sum(slants) > min(spans))
+
+
+def has_shapes(graphics: list[Graphic]) -> bool:
+    largest = sorted(graphics, key=lambda graphic: -graphic.box.area)[:_SAMPLED]
+    return any(map(_is_shaped, largest))
+
+
+def is_raster(art: list[Cluster]) -> bool:
+    """Whether images are the main part of it. Word exports the fill or text of each small shape as an image."""
+    members = [graphic for cluster in art for graphic in cluster.members]
+    images = [graphic.box for graphic in members if graphic.is_image]
+    paths = [graphic.box.grown(1) for graphic in members if not graphic.is_image]
+    if len(images) < len(paths) <= _SAMPLED:
+        small = [box for box in paths if max(box.width, box.height) < 2 * _LARGE]
+        images = [image for image in images if not any(box.holds(image) for box in small)]
+    return sum(image.area for image in images) > _RASTER_SHARE * sum(cluster.box.area for cluster in art)
 
 
 def clusters(graphics: list[Graphic]) -> list[Cluster]:

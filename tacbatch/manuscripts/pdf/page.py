@@ -18,7 +18,8 @@ from tacbatch.manuscripts.pdf.graphics import (
     Graphic,
     clusters,
     fingerprint,
-    is_shaped,
+    has_shapes,
+    is_raster,
     largest_image,
     page_graphics,
 )
@@ -33,7 +34,6 @@ _HEAD_SHARE = 0.09  # where a running head's logo or rule may be
 _SCAN_SHARE = 0.8
 _STAMP_LETTERS = 100  # a scan may carry this much real text, such as a library's stamp
 _OUTLINED_TEXT_PATHS = 300
-_RASTER_SHARE = 0.35
 _SMALLEST_PICTURE = 36  # points
 _LONGEST_PLACEHOLDER = 40  # lines
 _PROSE_IN_A_TINT = 3  # lines
@@ -66,7 +66,6 @@ class Mark:
     text: str = ""  # its lines end in newlines
     region: Region | None = None
     labelled: bool = False
-    certain: bool = False
     doubts: list[str] = field(default_factory=list)
 
 
@@ -94,9 +93,12 @@ class PageReader:
 
     def read(self) -> PageReading:
         text = self._text.text
-        reading = PageReading(
-            text, numbering.candidates("\n".join(map(self._text.within, self._margins())), self._index)
-        )
+        narrow, wide = self._margins(_HEAD_SHARE), self._margins(_MARGIN_SHARE)
+        edges = [
+            self._text.within(one).strip() or self._text.within(other)
+            for one, other in zip(narrow, wide, strict=True)
+        ]
+        reading = PageReading(text, numbering.candidates("\n".join(edges), self._index))
         lines = self._read_scan(reading) if self._looks_scanned() else None
         self._graphics = [graphic for graphic in self._graphics if not self._is_furniture(graphic)]
         flagged = may_hold_placeholder(reading.text)
@@ -111,9 +113,10 @@ class PageReader:
         self._find(lines, reading, flagged)
         return reading
 
-    def _margins(self) -> list[Box]:
+    def _margins(self, share: float) -> list[Box]:
+        """The head and the foot of the page as it is displayed."""
         left, top, right, bottom = shown = self._bounds.turned(self._display)
-        depth = _MARGIN_SHARE * shown.height
+        depth = share * shown.height
         return [
             box.turned(-self._display)
             for box in (Box(left, top, right, top + depth), Box(left, bottom - depth, right, bottom))
@@ -145,7 +148,7 @@ class PageReader:
         else:
             self._layer, lines = None, scan.lines()
             reading.text = "\n".join(line.text for line in lines)
-            margins = [box.turned(self._display) for box in self._margins()]
+            margins = [box.turned(self._display) for box in self._margins(_MARGIN_SHARE)]
             in_margins = [line.text for line in lines if any(margin.meets(line.box) for margin in margins)]
             reading.numbers = numbering.candidates("\n".join(in_margins), self._index)
         self._backdrop, self._graphics = self._graphics, scan.graphics(lines)
@@ -194,18 +197,23 @@ class PageReader:
         layout = Layout(upright, self._layer, art)
         heads = [line.box for line in upright if (h := labels.read_label(line.text)) and h.form != "prose"]
         if any(cluster.box.grown(2).holds(box) for cluster in art for box in heads):
-            art = regions.without_frames(graphics, heads, [])
+            art = regions.without_frames(graphics, heads)
             layout = Layout(upright, self._layer, art)
         captions = layout.captions()
         in_captions = {line for caption in captions for line in caption.lines}
         prose = [line for line in layout.prose() if line not in in_captions]
         art = [c for c in art if not any(line.box.grown(3).holds(c.box) for line in (*prose, *in_captions))]
-        free = regions.assign(captions, art, [line.box for line in prose])
+        for cluster in art:
+            cluster.is_boxed_text = layout.holds_prose(cluster.box) and not has_shapes(cluster.members)
+        fixed = {*prose, *in_captions}
+        free = regions.assign(
+            captions, art, [line.box for line in prose], [line.box for line in upright if line not in fixed]
+        )
         for caption in captions:
             if caption.art and caption.heading:
                 caption.lines += layout.second_column(caption, union(cluster.box for cluster in caption.art))
 
-        fixed = {*prose, *(line for caption in captions for line in caption.lines)}
+        fixed.update(line for caption in captions for line in caption.lines)
         walls = [line.box for line in fixed]
         loose = [(line.box.turned(turns - line.turns), line) for line in lines if line not in fixed]
         for caption in captions:
@@ -216,20 +224,22 @@ class PageReader:
                     if caption.art
                     else None
                 )
-                reading.captions.append(
-                    self._mark(caption.lines, region, labelled=True, certain=caption.certain)
-                )
-        for group in regions.pictures(free, walls) if last else ():
-            self._add_picture(group, layout, loose, walls, turns, reading)
+                reading.captions.append(self._mark(caption.lines, region, labelled=True))
+                reading.captions[-1].doubts += caption.doubts
+        groups = regions.pictures(free, walls) if last else []
+        for group in groups:
+            others = [union(cluster.box for cluster in other) for other in groups if other is not group]
+            large = [box for box in others if min(box.width, box.height) >= _SMALLEST_PICTURE]
+            self._add_picture(group, layout, loose, walls + large, turns, reading)
         if flagged:
             on_art = {line for caption in captions if caption.art for line in caption.lines}
             reading.passages += self._passages([line for line in upright if line not in on_art], layout)
         return free
 
-    def _mark(self, lines: list[Line], region: Region | None = None, **flags: bool) -> Mark:
+    def _mark(self, lines: list[Line], region: Region | None = None, labelled: bool = False) -> Mark:
         text = "\n".join(self._layer.read(line) if self._layer else line.text for line in lines)
         place = union(line.box for line in lines).turned(self._display - lines[0].turns)
-        return Mark(place, text, region, doubts=[_READ_BY_OCR] if self._backdrop else [], **flags)
+        return Mark(place, text, region, labelled, [_READ_BY_OCR] if self._backdrop else [])
 
     def _region(
         self,
@@ -241,15 +251,13 @@ class PageReader:
     ) -> Region:
         box, words = regions.with_labels(art, caption, loose, walls)
         members = [graphic for cluster in art for graphic in cluster.members]
-        covered = sum(graphic.box.area for graphic in members if graphic.is_image)
-        raster = covered > _RASTER_SHARE * sum(cluster.box.area for cluster in art)
         members += self._backdrop
         text = " ".join(sorted(line.text for line in words))
         return Region(
             self._index,
             box.turned(-turns) & self._bounds,
             turns,
-            "raster" if raster else "vector",
+            "raster" if is_raster(art) else "vector",
             fingerprint(members),
             text,
             largest_image(members),
@@ -275,8 +283,7 @@ class PageReader:
             or sum(line.box.area for line in held) > 0.25 * box.area
         ):
             return
-        largest = sorted(members, key=lambda graphic: -graphic.box.area)[:60]
-        if not any(map(is_shaped, largest)):
+        if not has_shapes(members):
             return
         lines = layout.unlabelled_caption(box)
         region = self._region(

@@ -176,7 +176,7 @@ class TextLayer:
         )
         text = "".join(scripted(text, script) if script else text for script, text in groups)
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return _LOOSE_ACCENT.sub(_accented, text).replace(f"{UNKNOWN}→", "↦")
+        return _LOOSE_ACCENT.sub(_accented, text).replace(f"{UNKNOWN}→", "↦").replace("/∈", "∉")
 
     def _script(self, index: int, line: Line) -> Script | None:
         shift = (self._origin(index, line.turns)[1] - line.baseline) / line.size
