@@ -9,17 +9,19 @@ import shapely
 from shapely.ops import substring
 
 from tacbatch.drawing.model import XY, Arrow, Drawing, Label, Line, Path, Point
-from tacbatch.drawing.proximity import FLATNESS, Floats, joined_groups, linestrings, norm
+from tacbatch.drawing.proximity import FLATNESS, Floats, cut_up, joined_groups, linestrings, norm
 from tacbatch.drawing.thinning import Network, Strand, untangle
 
 MEASURED_ROLES = ("axis", "tick", "grid", "data", "mark")  # where these lie carries a value
 SHORTEST_LINE = 13.0  # that stands alone (LN-1)
 SHORTEST_ENLARGED = 6.5  # a shorter line that stands alone is a speck
+BROKEN_OFF = 1.2  # a short line this near another may be a piece of it
 SMALLEST_SHAPE = 1.45  # in spacings: a smaller one has no inside to feel, and becomes a dot
 SMALLEST_DOT = 0.8  # a smaller shape is a speck
 LEAST_GRID_PITCH = 10.0  # LN-7
 ON_LINE = 1.0
 NUDGES = (0.25, 0.5, 0.75, 1.0)  # in spacings: how far a dot may move to stand clear
+DRIFT = 0.4  # in spacings: a line that moves further is no longer the same line
 DOT_WORTH = 12.0  # in millimetres of line, when a loss is weighed
 MATERIAL_LOSS = 0.15
 MATERIAL_LOSS_LABELLED = 0.08  # in a diagram, any part may be the point
@@ -29,6 +31,7 @@ MATERIAL_LOSS_LABELLED = 0.08  # in a diagram, any part may be the point
 class Spacing:
     """What the medium needs, in millimetres."""
 
+    clear: float  # between the edges of two separate things
     lines: float  # between the centres of two separate lines
     dot: float  # across a small feature, such as an eye
     head: float  # the length of an arrowhead
@@ -76,9 +79,8 @@ def simplify(drawing: Drawing, spacing: Spacing) -> Simplified:
     )
     dots, dropped = _place_dots(spots, points, ink, spacing)
 
-    loss = (max(before - _length(kept), 0) + DOT_WORTH * dropped) / max(
-        before + DOT_WORTH * (len(dots) + dropped), 1
-    )
+    altered = max(before - _length(kept), 0) + _invented(lines, kept, spacing) + DOT_WORTH * dropped
+    loss = min(altered / max(before + DOT_WORTH * (len(dots) + dropped), 1), 1.0)
     survivors = {strand.source for strand in strands}
     vanished = sum(size >= SHORTEST_ENLARGED and source not in survivors for source, size in expected.items())
     labels, orphans = _follow(drawing, ink, [*points, *dots], spacing)
@@ -94,6 +96,20 @@ def simplify(drawing: Drawing, spacing: Spacing) -> Simplified:
     return Simplified(
         result, loss, (*notes, *(() if whole_grid else ("Some grid lines are left out.",))), doubts
     )
+
+
+def _invented(before: Sequence[Line], after: Sequence[Line], spacing: Spacing) -> float:
+    """The length of line that lies where there was none. It counts twice, as it also hides as much that went."""
+    changed = [line.points for line in set(after) - set(before)]
+    if not changed:
+        return 0.0
+    original = shapely.multilinestrings(linestrings([line.points for line in before]))
+    shapely.prepare(original)
+    segments = cut_up(sorted(changed))
+    near = shapely.dwithin(
+        original, shapely.points((segments.starts + segments.ends) / 2), DRIFT * spacing.lines
+    )
+    return 2 * float(segments.lengths[~near].sum())
 
 
 def _account(
@@ -151,9 +167,11 @@ def _take_blobs(network: Network) -> tuple[Network | None, list[XY], float]:
             if extent >= SMALLEST_DOT:
                 blobs.append(_middle(points))
                 replaced += length
-        elif (
-            not fixed and SHORTEST_ENLARGED <= length < SHORTEST_LINE and not _nears_others(network, members)
-        ):
+        elif fixed or length >= SHORTEST_LINE or (gap := _gap_to_others(network, members)) < BROKEN_OFF:
+            strands += members
+        elif length < SHORTEST_ENLARGED:
+            changed = True
+        elif gap == math.inf:
             middle, changed = np.array(_middle(points)), True
             strands += [
                 replace(s, points=middle + (s.points - middle) * SHORTEST_LINE / length) for s in members
@@ -165,11 +183,13 @@ def _take_blobs(network: Network) -> tuple[Network | None, list[XY], float]:
     return Network(strands, network.spacing) if strands else None, blobs, replaced
 
 
-def _nears_others(network: Network, members: Sequence[Strand]) -> bool:
-    """Whether strands may be a broken piece of a longer line."""
+def _gap_to_others(network: Network, members: Sequence[Strand]) -> float:
+    """How near other strands come; infinity if none is too near."""
     sources = np.array([strand.source for strand in network.strands])[network.segments.path]
     own = np.isin(sources, [strand.source for strand in members])
-    return bool((own[network.pairs.first] != own[network.pairs.second]).any())
+    return float(
+        network.pairs.gap[own[network.pairs.first] != own[network.pairs.second]].min(initial=math.inf)
+    )
 
 
 def _without_scraps(network: Network) -> list[Strand]:
@@ -189,7 +209,7 @@ def _place_dots(
     turns = np.linspace(0, 2 * math.pi, 16, endpoint=False)
     circle = np.column_stack([np.cos(turns), np.sin(turns)]) * spacing.lines
     nudges = np.concatenate([[(0, 0)], *(circle * share for share in NUDGES)])
-    from_lines, from_dots = spacing.lines + spacing.dot / 2 - 0.5, spacing.lines + spacing.dot - 1.0
+    from_lines, from_dots = (spacing.lines + spacing.clear + spacing.dot) / 2, spacing.clear + spacing.dot
     dots: list[Point] = []
     seen: list[XY] = []
     dropped = 0
@@ -198,8 +218,9 @@ def _place_dots(
             continue  # a patch and its outline, or a pupil and its eye
         seen.append(spot)
         places = spot + nudges
-        taken = np.array([point.at for point in (*points, *dots)]).reshape(-1, 2)
-        places = places[(norm(places[:, None] - taken) >= from_dots).all(axis=1)]
+        for others, distance in ((dots, from_dots), (points, from_dots + spacing.dot)):
+            taken = np.array([point.at for point in others]).reshape(-1, 2)
+            places = places[(norm(places[:, None] - taken) >= distance).all(axis=1)]
         on_line = shapely.dwithin(ink, shapely.Point(spot), ON_LINE) and len(places) == len(nudges)
         if not on_line and len(places):
             places = places[~shapely.dwithin(ink, shapely.points(places), from_lines)]

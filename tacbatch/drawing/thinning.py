@@ -4,16 +4,22 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+import shapely
 
 from tacbatch.drawing.proximity import Bools, Floats, Ints, cut_up, near_pairs, norm, project
 
 TOUCH = 0.3  # half the distance within which two centre lines are one
-STUB = 4.0  # a loose end shorter than this feels like a bump on the line it leaves
-EASING_ROUNDS, MERGING_ROUNDS = 3, 5
+STUB = 3.0  # a loose end shorter than this feels like a bump on the line it leaves
+MERGING_ROUNDS, ROUNDS_WITH_EASING, EASING_STEPS = 6, 2, 4
 DIFFUSION_STEPS = 10
+STRAIGHT_SEGMENTS = 6  # an edge of so many segments is a ruled line, and is moved whole or not at all
+LINE_TO_GAP = (
+    6  # a gap is a break in a line, and no part of the design, if the line is this many times as long
+)
 # In spacings.
 LEAST_TO_EASE = 0.3  # nearer lines were meant as one
 LONGEST_WEDGE = 4.0  # lines that stay near for longer after a junction run alongside each other
+ACCIDENTAL_GAP = 0.55  # a narrower gap is closed, however short the line
 WIDEST_BREAK = 1.8  # between two ends that face each other
 
 
@@ -71,35 +77,71 @@ class Network:
 
 def untangle(network: Network) -> Network | None:
     """The strands with no stub, and no two too close to tell apart. None if none is left."""
-    for round_number in range(EASING_ROUNDS + MERGING_ROUNDS + 1):
-        strands = _mend_ends(network, join_breaks=round_number == 0)
-        if strands is not None:
-            if not strands:
-                return None
-            network = Network(strands, network.spacing)
-        if not network.crowded.any() or round_number == EASING_ROUNDS + MERGING_ROUNDS:
+    current = _mended(network, join_breaks=True)
+    for round_number in range(MERGING_ROUNDS):
+        if current is None or not current.crowded.any():
             break
-        strands = _ease(network) if round_number < EASING_ROUNDS else None
-        strands = strands or _merge(network, rejoin=round_number < EASING_ROUNDS + MERGING_ROUNDS - 1)
-        if not strands:
-            return None
-        network = Network(strands, network.spacing)
-    return network
+        if round_number < ROUNDS_WITH_EASING:
+            eased = _eased(current)
+            if eased is None or not eased.crowded.any():
+                return eased
+            # Easing has bent the lines that it could not part, so merge those as they were before it.
+            still = eased.pairs.places[eased.crowded]
+            stuck = current.crowded.copy()
+            stuck[stuck] = _any_within(current.pairs.places[stuck], still, current.spacing / 2)
+            if stuck.any() and round_number < ROUNDS_WITH_EASING - 1:
+                current.crowded = stuck
+            else:
+                current = eased
+        current = _rebuilt(_merge(current, rejoin=round_number < MERGING_ROUNDS - 1), network.spacing)
+    return current
+
+
+def _eased(network: Network) -> Network | None:
+    current: Network | None = network
+    for step in range(EASING_STEPS):
+        if current is None or not (strands := _ease(current, keep_straight=step < EASING_STEPS / 2)):
+            break
+        current = _rebuilt(strands, network.spacing)
+    return current
+
+
+def _rebuilt(strands: list[Strand], spacing: float) -> Network | None:
+    return _mended(Network(strands, spacing), join_breaks=False) if strands else None
+
+
+def _mended(network: Network, join_breaks: bool) -> Network | None:
+    strands = _mend_ends(network, join_breaks)
+    if strands is None:
+        return network
+    return Network(strands, network.spacing) if strands else None
+
+
+def _any_within(points: Floats, others: Floats, distance: float) -> Bools:
+    cloud = shapely.multipoints(others)
+    shapely.prepare(cloud)
+    return shapely.dwithin(cloud, shapely.points(points), distance)
 
 
 def _mend_ends(network: Network, join_breaks: bool) -> list[Strand] | None:
-    """Trims stubs, and carries each loose end on to a line that it nearly reaches. None if nothing changes."""
+    """Trims stubs. A loose end that nearly reaches a line is carried on to it, or drawn back. None if nothing changes."""
     loose = (network.tails > 2 * TOUCH) & ~np.array([strand.fixed for strand in network.strands])[:, None]
     ends = [_End(network, path, side) for path, side in np.argwhere(loose).tolist()]
     targets = _breaks(ends, network) if join_breaks else {}
+    trims = np.where(loose & (network.tails < STUB), network.tails, 0)
     joined: set[int] = set()
     for number, end in enumerate(ends):
-        if number not in targets and (reached := _nearly_reached(end, network)) is not None:
-            pair, targets[number] = reached
-            if pair in joined:  # two ends that reach for each other need one bridge
-                targets[number] = end.at
+        if number in targets or (reached := _nearly_reached(end, network)) is None:
+            continue
+        pair, target = reached
+        gap, length = float(norm(target - end.at)), network.lengths[end.path]
+        if gap <= max(ACCIDENTAL_GAP * network.spacing, length / LINE_TO_GAP):
+            targets[number] = (
+                end.at if pair in joined else target
+            )  # two ends that reach for each other need one bridge
             joined.add(pair)
-    trims = np.where(loose & (network.tails < STUB), network.tails, 0)
+        elif not trims[end.path, end.side]:
+            trims[end.path, end.side] = network.spacing * 1.05 - gap
     bridges: dict[tuple[int, int], Floats] = {}
     for number, target in targets.items():
         trims[ends[number].path, ends[number].side] = 0
@@ -183,7 +225,7 @@ def _trimmed(points: Floats, head: float, tail: float) -> Floats:
     return np.column_stack([np.interp(stops, along, axis) for axis in points.T])
 
 
-def _ease(network: Network) -> list[Strand] | None:
+def _ease(network: Network, keep_straight: bool) -> list[Strand] | None:
     """Moves crowded lines apart, and their neighbours with them so that they stay smooth and joined."""
     pairs, count = network.pairs, len(network.fixed)
     distance = pairs.gap + 2 * TOUCH
@@ -194,15 +236,18 @@ def _ease(network: Network) -> list[Strand] | None:
     first, second = pairs.first[eased], pairs.second[eased]
     lack = (network.spacing * 1.06 - distance[eased]) / distance[eased]
     push = (pairs.on_first - pairs.on_second)[eased] * lack[:, None] / 2
-    segment = np.concatenate([first, second])
-    push = np.concatenate(
-        [push * (1 + network.fixed[second, None]), -push * (1 + network.fixed[first, None])]
-    )
-    # Each segment takes the mean of its pushes, weighted to the strongest.
+    edge = _edges(network)
+    ruled = (np.bincount(edge)[edge] >= STRAIGHT_SEGMENTS) & keep_straight
+    # The more yielding of two lines makes all the room.
+    firmness = np.where(network.fixed, 2, ruled.astype(int))
+    share = np.sign(firmness[second] - firmness[first])[:, None]
+    segment, push = np.concatenate([first, second]), np.concatenate([push * (1 + share), -push * (1 - share)])
+    # Each segment, or ruled line, takes the mean of its pushes, weighted to the strongest.
+    body = np.where(ruled, np.searchsorted(edge, edge), np.arange(count))
     weight = norm(push) ** 2
-    total = np.bincount(segment, weight, count)
+    total = np.bincount(body[segment], weight, count)[body]
+    wanted = _sums(body[segment], push * weight[:, None], count)[body] / np.maximum(total, 1e-12)[:, None]
     pushed = total > 0
-    wanted = _sums(segment, push * weight[:, None], count) / np.where(pushed, total, 1)[:, None]
 
     touching = pairs.gap <= 0
     sources = np.concatenate([pairs.first[touching], pairs.second[touching], np.arange(count)])
@@ -213,21 +258,33 @@ def _ease(network: Network) -> list[Strand] | None:
         shift = _sums(sources, shift[neighbours], count) / degree
         if step < DIFFUSION_STEPS - 1:
             shift[pushed] = wanted[pushed]
+        shift[ruled] = wanted[ruled]
         shift[network.fixed] = 0
 
     strands = []
     for strand, (start, stop) in zip(network.strands, pairwise(network.offsets), strict=True):
         own = shift[start:stop]
         if np.abs(own).max() > 0.01:
-            before, after = (own[-1:], own[:1]) if strand.closed else (own[:1], own[-1:])
-            points = (
-                network.vertices(start, stop)
-                + (np.concatenate([before, own]) + np.concatenate([own, after])) / 2
-            )
+            inner = np.arange(start, stop)
+            before = np.append(stop - 1 if strand.closed else start, inner)
+            after = np.append(inner, start if strand.closed else stop - 1)
+            # A vertex goes with a ruled line beside it, and a corner between two goes with both.
+            pull = np.where(ruled[before] | ruled[after], ruled[[before, after]], 0.5)
+            pull[:, body[before] == body[after]] = 0.5
+            moves = shift[before] * pull[0, :, None] + shift[after] * pull[1, :, None]
+            points = network.vertices(start, stop) + moves
             points[-1] = points[0] if strand.closed else points[-1]
             strand = replace(strand, points=points)
         strands.append(strand)
     return strands
+
+
+def _edges(network: Network) -> Ints:
+    """For each segment, the straight edge that it is part of."""
+    segments = network.segments
+    spans = segments.ends - segments.starts
+    bends = (norm(np.diff(spans, axis=0)) > 1e-6) | (np.diff(segments.path) > 0)
+    return np.concatenate([[0], np.cumsum(bends)])
 
 
 def _sums(owners: Ints, vectors: Floats, count: int) -> Floats:

@@ -10,7 +10,7 @@ import shapely
 from tacbatch.drawing.model import XY, Box, Label
 from tacbatch.drawing.proximity import Bools, Floats, cut_up, linestrings, norm
 from tacbatch.sheets.dots import snap_points
-from tacbatch.sheets.geometry import CLEAR, as_path, enclose, reach
+from tacbatch.sheets.geometry import CLEAR, as_path, bounds, enclose, reach
 from tacbatch.sheets.keys import Codebook
 from tacbatch.sheets.model import Mark, Medium, Run
 from tacbatch.sheets.text import Transcriber, Words, split, wrap
@@ -157,6 +157,7 @@ class Placer:
                 [path for mark in marks for path in mark.paths if len(path) > 1 and mark.role != "point"]
             )
         )
+        self._symbols = [_disc(mark, self._medium) for mark in marks if mark.role in ("point", "feature")]
         self._anchors = np.empty((0, 2))
         self._leads: list[shapely.LineString] = []
 
@@ -226,16 +227,9 @@ class Placer:
 
     def _beside(self, label: Label, block: Block) -> Placed | None:
         at = np.array(label.at)
-        depth = self._radii - norm(self._ink - at)
-        on_ink = len(depth) > 0 and depth.max() > -ON_INK
-        radius = float(self._radii[depth > -ON_INK].max()) if on_ink else 0.0
-        gaps = (
-            np.linspace(CLEAR + 0.15, FURTHEST - 2 * self._medium.slack, 3)
-            if on_ink
-            else (0.0, CLEAR, FURTHEST)
-        )
-        if self._medium.grid:
-            gaps = np.linspace(CLEAR, FURTHEST, 4)
+        radius = self._girth(at)
+        on_ink = radius > 0
+        gaps = np.linspace(CLEAR + 0.15, FURTHEST, 4) if on_ink else np.array([0.0, CLEAR, FURTHEST])
         corners = [_facing(at + DIRECTIONS * (radius + gap), DIRECTIONS, block.size) for gap in gaps]
         for slide in (-0.3, 0.3):  # along the label, above or below the part
             upright = DIRECTIONS[[8, 24]]
@@ -245,8 +239,8 @@ class Placer:
         if not on_ink:
             corners.append((at - np.array(block.size) / 2)[None])
         boxes = self._boxes(np.concatenate(corners), block)
-        distance = _to_boxes(at[None], boxes)[:, 0]
-        usable = self._clear(boxes) & (distance <= FURTHEST + radius - self._medium.slack)
+        distance = self._to_lines(at, block, boxes)
+        usable = self._clear(boxes) & (distance <= FURTHEST + 0.3 + radius - self._medium.slack)
         cost = self._wish(label, boxes) + 2 * distance
         others = np.concatenate([self._anchors, np.array([p.label.at for p in self.placed]).reshape(-1, 2)])
         rivals = np.concatenate([others, self._ink[self._is_symbol]])
@@ -254,6 +248,25 @@ class Placer:
         if len(rivals):  # as near to another named part, it could be taken for that one's label
             cost += 20 * np.maximum(distance + 3 - _to_boxes(rivals, boxes).min(axis=1), 0)
         return _best(label, block, boxes, cost, usable)
+
+    def _girth(self, at: Floats) -> float:
+        """How far the line or symbol at a place rises round it; 0 if nothing is there."""
+        for centre, radius in self._symbols:
+            if math.dist(centre, at) < ON_INK:
+                return radius
+        return float(self._radii[norm(self._ink - at) < self._radii + ON_INK].max(initial=0))
+
+    def _to_lines(self, at: Floats, block: Block, boxes: Floats) -> Floats:
+        """The distance from a place to the nearest line of a label, for each of its boxes. Short lines leave a gap."""
+        size = self._medium.braille
+        distances = []
+        for number, line in enumerate(block.lines):
+            corners = boxes[:, :2] + (0, number * size.line_pitch)
+            own = np.concatenate(
+                [corners, corners + np.array([size.width(len(line.cells)), size.height])], axis=1
+            )
+            distances.append(_to_boxes(at[None], own)[:, 0])
+        return np.min(distances, axis=0)
 
     def _inside(self, label: Label, block: Block) -> Placed | None:
         at = np.array(label.at)
@@ -273,8 +286,9 @@ class Placer:
     def _on_lead(self, label: Label, block: Block, lengths: Sequence[float]) -> Placed | None:
         at = np.array(label.at)
         ways, spans = np.tile(DIRECTIONS, (len(lengths), 1)), np.repeat(lengths, len(DIRECTIONS))
-        holder = self._is_symbol & (norm(self._ink - at) < self._medium.symbol_size)
-        ends = at + ways * spans[:, None]
+        girth = self._girth(at)
+        holder = self._is_symbol & (norm(self._ink - at) < 1.5 * girth)
+        ends = at + ways * (spans[:, None] + girth * holder.any())
         gap = CLEAR + 0.15 + reach(self._medium.weights["lead"], self._medium) + self._medium.slack
         boxes = self._boxes(_facing(ends + ways * gap, ways, block.size), block)
         keep = self._clear(boxes)
@@ -381,6 +395,11 @@ def _samples(marks: Sequence[Mark], medium: Medium) -> tuple[Floats, Floats, Boo
     symbols = np.array([mark.role in ("point", "feature", "arrowhead") for _, mark in paths])
     owners = np.concatenate([segments.path, np.arange(len(paths))])
     return np.concatenate([segments.starts, [path[-1] for path, _ in paths]]), radii[owners], symbols[owners]
+
+
+def _disc(symbol: Mark, medium: Medium) -> tuple[XY, float]:
+    left, top, right, bottom = bounds(symbol, reach(symbol.width, medium))
+    return ((left + right) / 2, (top + bottom) / 2), (right - left) / 2
 
 
 def _along(start: Floats, end: Floats) -> Floats:

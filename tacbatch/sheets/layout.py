@@ -131,7 +131,7 @@ def _spacing(drawing: Drawing, medium: Medium) -> Spacing:
     lines = [*drawing.lines, *(arrow.shaft for arrow in drawing.arrows)]
     widest = max((pens.line(line).width for line in lines), default=medium.weights["outline"])
     feature = point_size(Point((0, 0), role="feature"), medium, among_shapes=False)
-    return Spacing(line_spacing(widest, medium), feature, medium.head_length)
+    return Spacing(CLEAR, line_spacing(widest, medium), 2 * reach(feature, medium), medium.head_length)
 
 
 def _symbols(points: Sequence[Point], medium: Medium) -> list[Mark]:

@@ -22,7 +22,7 @@ DASH, SHORTEST_DASH, LONGEST_DASH = (
 )  # as felt, round ends included; a gap is half a dash (LN-2)
 DOTTED_WIDTH, DOTTED_PITCH = 1.8, 4.0
 HEAD_HALF_ANGLE = math.radians(20)  # AW-2
-FEATURE_SIZE = 3.5
+FEATURE_SIZE = 3.2
 LARGEST_SOLID = 14.0  # a larger black area would blister (SW-5)
 CIRCLE_SIDES = 32
 
@@ -99,9 +99,7 @@ def point_size(point: Point, medium: Medium, among_shapes: bool) -> float:
     if point.size:
         return point.size
     if point.role == "feature":
-        return max(
-            FEATURE_SIZE, medium.point_size - 2 * medium.grid.pitch + medium.grid.dot if medium.grid else 0
-        )
+        return max(FEATURE_SIZE, 2 * medium.grid.pitch + medium.grid.dot if medium.grid else 0)
     return medium.point_size if point.symbol == "dot" and not among_shapes else medium.symbol_size
 
 
@@ -143,18 +141,17 @@ def _pattern(mark: Mark, path: Path, medium: Medium) -> tuple[float, ...]:
     closed, span = path[0] == path[-1], length(path)
     # The round ends of a dash, or its end dots on a grid, add this much to it.
     ends = medium.grid.dot if medium.grid else mark.width
+    if mark.kind == "dotted" and medium.grid:
+        return 0.0, medium.grid.pitch * math.ceil(DOTTED_PITCH / medium.grid.pitch + 0.5)
     if mark.kind == "dotted":
-        pitch = (
-            medium.grid.pitch * math.ceil(DOTTED_PITCH / medium.grid.pitch + 0.5)
-            if medium.grid
-            else DOTTED_PITCH
-        )
-        return 0.0, max(span, pitch) / max(round(span / pitch), 1) - 1e-4
+        return 0.0, max(span, DOTTED_PITCH) / max(round(span / DOTTED_PITCH), 1) - 1e-4
+    usual = LONGEST_DASH - 0.5 if medium.grid else DASH  # snapping narrows some gaps
     last = 0.0 if closed else 1.0  # an open line ends on one more dash
     period = 2.0 + ends / DASH if mark.kind == "dash-dot" else 1.5  # in dashes
     span += last * ends
     options = [span / (count * period + last) for count in range(1, int(span / SHORTEST_DASH) + 2)]
-    dash = min(options, key=lambda option: abs(math.log(max(option, 1e-6) / DASH)))
+    options = [option for option in options if SHORTEST_DASH <= option <= LONGEST_DASH] or options
+    dash = min(options, key=lambda option: abs(math.log(max(option, 1e-6) / usual)))
     dash = min(max(dash, SHORTEST_DASH), LONGEST_DASH)
     if mark.kind == "dashed":
         return dash - ends, dash / 2 + ends

@@ -16,6 +16,7 @@ BORDER_GAP = 1.6  # between a texture and its own border, or a grid line
 BORDER_DEPTH = 1.5  # a line no further than this inside an area is its border
 LEAST_PATCH = 6.0  # the side of the smallest square that a texture can be felt in (AR-2)
 LEAST_KEPT = 0.15  # a texture held back to less than this share of its area runs up to the border instead
+DOTTED_HALO = 2.0  # more space round labels among dots, which could be taken for theirs (AR-6)
 SHORTEST_STROKE = 1.5
 WIDEST_SOLID = 9.0  # a wider black area would blister (SW-5)
 
@@ -42,9 +43,9 @@ def fill_areas(
     line_tree = shapely.STRtree(skeletons)
     filling = Filling([], [])
     for number, (area, texture) in enumerate(areas):
-        own = (
-            reach(texture.width, medium) - medium.slack / 2
-        )  # its strokes are on the grid, save their cut ends
+        is_dotted = all(len(path) == 1 for path in texture.paths)
+        # Its dots are on the grid already; the cut end of a stroke is not.
+        own = reach(texture.width, medium) - medium.slack * is_dotted
         others = tree.query(regions[number], "dwithin", 2 * (CLEAR + own))
         region = regions[number].difference(shapely.union_all(regions[others[others > number]]))
         if region.area < 1:
@@ -53,15 +54,17 @@ def fill_areas(
         crossing, bordering = _channels(
             region, [lines[index] for index in near], skeletons[near], own, medium
         )
-        free = region.difference(shapely.union_all([crossing, widen(keep_out, own)]))
+        free = region.difference(
+            shapely.union_all([crossing, widen(keep_out, own + DOTTED_HALO * is_dotted)])
+        )
         held_back = free.difference(bordering)
         neighbours = shapely.union_all(regions[others[others != number]]).difference(region.buffer(0.01))
         if not neighbours.is_empty:
-            held_back = held_back.difference(widen(neighbours, CLEAR / 2 + own + medium.slack / 2))
+            held_back = held_back.difference(widen(neighbours, CLEAR / 2 + own))
         mark = pattern(held_back, texture, medium) if held_back.area >= LEAST_KEPT * free.area else None
         if mark is None:
             if not neighbours.is_empty:
-                free = free.difference(widen(neighbours, CLEAR + 2 * own))
+                free = free.difference(widen(neighbours, CLEAR + own + reach(1.0, medium)))
             mark = pattern(free, texture, medium)
         if mark is None and may_be_solid and free.area > region.area / 2 and _outlined(region, bordering):
             mark = _solid(free, medium)
@@ -82,7 +85,7 @@ def _channels(
     for mark, line in zip(lines, skeletons, strict=True):
         radius = reach(mark.width, medium) + own
         if mark.role == "grid":
-            crossing.append(widen(line.intersection(nearby), BORDER_GAP + radius - medium.slack))
+            crossing.append(widen(line.intersection(nearby), BORDER_GAP + radius - medium.slack / 2))
             continue
         bordering.append(widen(line.intersection(nearby).simplify(0.05), BORDER_GAP + radius - medium.slack))
         if inner.intersects(line):
