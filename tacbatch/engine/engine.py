@@ -28,6 +28,10 @@ class ModelError(Exception):
     """A model folder is damaged, or its files do not belong together."""
 
 
+def batch_size(device: torch.device) -> int:
+    return CPU_BATCH if device.type == "cpu" else GPU_BATCH
+
+
 @dataclass(frozen=True)
 class Picture:
     ink: NDArray[np.bool_]  # [256, 256]
@@ -71,7 +75,7 @@ class Engine:
     @torch.inference_mode()
     def draw(self, prompts: Sequence[str]) -> Iterator[Picture]:
         device = self.vqvae.codebook.device
-        batch = CPU_BATCH if device.type == "cpu" else GPU_BATCH
+        batch = batch_size(device)
         for first in range(0, len(prompts), batch):
             text = self.bart.read(encode_prompts(self.tokenizer, prompts[first : first + batch]).to(device))
             decoded = decode_parallel(self.bart, text)

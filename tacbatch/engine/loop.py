@@ -36,7 +36,7 @@ class Run:
 def fit(
     state: nn.Module, optimisers: Sequence[torch.optim.Optimizer], loss_at: Callable[[int], Tensor], run: Run
 ) -> None:
-    """Trains from the checkpoint, if there is one. Each step has its own seed, so resuming changes nothing."""
+    """Trains from the checkpoint, if there is one. Each step is seeded, so resuming changes nothing."""
     first = 0
     if run.checkpoint.exists():
         saved = torch.load(run.checkpoint, map_location=run.device, weights_only=True)

@@ -29,7 +29,9 @@ def train_bart(bart: GraphicBart, prompts: Tensor, tokens: Tensor, run: Run) -> 
     named = dict(bart.named_parameters())
     matrices = [name for name, weight in named.items() if ".layers." in name and weight.ndim == 2]
     optimisers = [
-        torch.optim.Muon([named.pop(name) for name in matrices], weight_decay=0, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.Muon(
+            [named.pop(name) for name in matrices], weight_decay=0, adjust_lr_fn="match_rms_adamw"
+        ),
         torch.optim.AdamW(named.values(), betas=(0.9, 0.98), weight_decay=0, fused=True),
     ]
     fit(bart, optimisers, loss_at, run)

@@ -62,7 +62,9 @@ def build_engine(recipe: Recipe, out: Path, work: Path, device: torch.device, re
 
     # Checked as stored, in float16, since that is what users run.
     overlaps, taught = {}, []
-    for entry, source, picture in zip(entries, drawings > 127, Engine.load(out, device).draw(prompts), strict=True):
+    for entry, source, picture in zip(
+        entries, drawings > 127, Engine.load(out, device).draw(prompts), strict=True
+    ):
         overlaps[entry.prompt] = np.sum(source & picture.ink) / np.sum(source | picture.ink)
         if picture.sure and overlaps[entry.prompt] >= LEAST_OVERLAP:
             taught.append(entry)

@@ -73,7 +73,9 @@ def read_recipe(path: Path) -> Recipe:
             entries,
         )
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is not a usable recipe ({error}). Compare it with model/recipe.toml.") from error
+        raise InputError(
+            f"{path} is not a usable recipe ({error}). Compare it with model/recipe.toml."
+        ) from error
 
 
 def fingerprint(*parts: object) -> str:

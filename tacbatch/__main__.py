@@ -1,0 +1,3 @@
+from tacbatch.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Reads a caption or placeholder for the things that a picture should show."""

@@ -1,0 +1,1 @@
+"""Runs a book: routing, workers, cache, manifest, reviews and proof."""

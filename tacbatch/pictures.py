@@ -1,0 +1,104 @@
+"""The picture route's last step: the engine's ink for each thing in a scene becomes one Graphic.
+
+The network draws each thing once. Layout repeats it, so a count is always exact.
+"""
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tacbatch.captions.scene import Item, Scene, describe
+from tacbatch.drawing.model import XY, Box, Drawing, Graphic, Path, Room
+from tacbatch.drawing.vectorise import vectorise
+
+GAP_MM = 12.0  # between two things, so that a finger can count them
+PATCHES = {"spotted": "spots", "striped": "stripes"}
+
+
+def picture_graphic(scene: Scene, inks: Mapping[str, NDArray[np.bool_]]) -> Graphic:
+    """`inks` holds the engine's picture for each item's prompt."""
+    drawings = [vectorise(inks[item.drawing.prompt]) for item in scene.items]
+    notes = [
+        note for item, drawing in zip(scene.items, drawings, strict=True) for note in _notes(item, drawing)
+    ]
+    if len(scene.items) > 1:
+        notes = [f"In reading order: {', '.join(map(describe, scene.items))}.", *notes]
+    if len(views := {item.drawing.view for item in scene.items}) == 1 and (view := views.pop()):
+        notes = [f"{view.capitalize()} view.", *notes]  # SM-4
+    groups = [[drawing] * item.count for item, drawing in zip(scene.items, drawings, strict=True)]
+    part = functools.partial(_arrange, groups, scene.place)
+    return Graphic((part,), (*dict.fromkeys(notes), *scene.notes), scene.doubts)
+
+
+def _notes(item: Item, drawing: Drawing) -> list[str]:
+    patches = PATCHES.get(item.drawing.attribute)
+    return [f"The {patches} are textured."] if patches and drawing.areas else []
+
+
+def _arrange(groups: Sequence[Sequence[Drawing]], place: str, room: Room) -> Drawing:
+    """A grid of equal cells, in the shape that makes the things largest."""
+    things = [drawing for group in groups for drawing in group]
+    boxes = [_bounds(drawing) for drawing in things]
+    width, height = (max(box[axis + 2] - box[axis] for box in boxes) for axis in (0, 1))
+
+    def scale_of(cells: list[tuple[int, int]]) -> float:
+        columns, rows = (max(cell[axis] for cell in cells) + 1 for axis in (0, 1))
+        across = (room.width - GAP_MM * (columns - 1)) / (columns * width)
+        return min(across, (room.height - GAP_MM * (rows - 1)) / (rows * height))
+
+    counts = [len(group) for group in groups]
+    cells = max((_cells(counts, place, wrap) for wrap in range(len(things), 0, -1)), key=scale_of)
+    gap = GAP_MM / max(scale_of(cells), 0.05)
+    moved = [
+        _moved(  # centred, and standing on the bottom of its cell
+            drawing,
+            column * (width + gap) + (width - left - right) / 2,
+            row * (height + gap) + height - bottom,
+        )
+        for drawing, (left, _, right, bottom), (column, row) in zip(things, boxes, cells, strict=True)
+    ]
+    return Drawing(
+        lines=tuple(line for drawing in moved for line in drawing.lines),
+        areas=tuple(area for drawing in moved for area in drawing.areas),
+        points=tuple(replace(point, role="feature") for drawing in moved for point in drawing.points),
+    )
+
+
+def _cells(counts: Sequence[int], place: str, wrap: int) -> list[tuple[int, int]]:
+    """Each thing's column and row, with `wrap` to a row. Placed groups never share a row, or a column."""
+    if place in ("", "row"):
+        wrap = sum(counts) if place else wrap
+        return [(index % wrap, index // wrap) for index in range(sum(counts))]
+    cells: list[tuple[int, int]] = []
+    first = 0
+    for count in counts:
+        cells += [(index % wrap, first + index // wrap) for index in range(count)]
+        first += math.ceil(count / wrap)
+    return cells if place == "above" else [(row, column) for column, row in cells]
+
+
+def _bounds(drawing: Drawing) -> Box:
+    spots = [at for line in drawing.lines for at in line.points] + [point.at for point in drawing.points]
+    (left, top), (right, bottom) = np.min(spots, axis=0).tolist(), np.max(spots, axis=0).tolist()
+    return left, top, right, bottom
+
+
+def _moved(drawing: Drawing, right: float, down: float) -> Drawing:
+    def spot(at: XY) -> XY:
+        return at[0] + right, at[1] + down
+
+    def path(points: Path) -> Path:
+        return tuple(map(spot, points))
+
+    return Drawing(
+        lines=tuple(replace(line, points=path(line.points)) for line in drawing.lines),
+        areas=tuple(
+            replace(area, outline=path(area.outline), holes=tuple(map(path, area.holes)))
+            for area in drawing.areas
+        ),
+        points=tuple(replace(point, at=spot(point.at)) for point in drawing.points),
+    )
