@@ -54,6 +54,15 @@ class Sketch:
         if texture is not None:
             self.fill(corners, texture)
 
+    def cells(self, corner: XY, columns: int, rows: int, cell: XY) -> None:
+        """A rectangle ruled into equal cells."""
+        (left, top), width, height = corner, cell[0] * columns, cell[1] * rows
+        self.shape(box(left, top, width, height))
+        for x in (left + cell[0] * column for column in range(1, columns)):
+            self.line([(x, top), (x, top + height)], "detail")
+        for y in (top + cell[1] * row for row in range(1, rows)):
+            self.line([(left, y), (left + width, y)], "detail")
+
     def fill(self, corners: Sequence[XY], texture: int = 0) -> None:
         self.areas.append(Area(closed(corners), texture=texture))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
 from lxml import etree
+from lxml.etree import _Element as Element
 
 from tacbatch.diagrams.axes import Scale, printed
 from tacbatch.diagrams.bars import BarChart, Bars
@@ -13,8 +14,6 @@ from tacbatch.diagrams.pie import Pie
 from tacbatch.diagrams.plot import Plot, Series
 from tacbatch.drawing.model import Graphic
 from tacbatch.errors import BrokenArt, Declined
-
-Element = etree._Element
 
 MAX_POINTS = 10_000  # in one series
 MAX_MARKED = 15  # symbols on one joined line; more would hide it
