@@ -1,13 +1,15 @@
 """Breaks the lesser line where two things would otherwise run together (SP-3, PT-2)."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import shapely
 
-from tacbatch.drawing.proximity import cut_up, near_pairs
-from tacbatch.sheets.geometry import CLEAR, cut, points_of, reach, skeleton, widen
+from tacbatch.drawing.model import XY
+from tacbatch.drawing.proximity import Pairs, Segments, cut_up, near_pairs
+from tacbatch.sheets.geometry import ARC_ALLOWANCE, ARC_SEGMENTS, CLEAR, cut, reach, skeleton, widen
 from tacbatch.sheets.model import Mark, Medium
 
 SHORTEST_PIECE = 2.5  # of a line that has been broken
@@ -22,23 +24,41 @@ def footprint(mark: Mark, medium: Medium) -> shapely.Geometry:
 
 
 def clear_round_points(lines: Sequence[Mark], points: Sequence[Mark], medium: Medium) -> list[Mark]:
-    """Gives each point its blank ring. A line that the point is on stays joined to it, and a ring stays hollow."""
-    lines = list(lines)
+    """Gives each point its blank ring. A line through a point stays joined to it, and a ring stays hollow."""
     if not lines or not points:
-        return lines
+        return list(lines)
+    cleared, broken = _rings(lines, points, medium)
+    if not broken:
+        return cleared
+    # One point's ring can take a line away from the next point, which then needs a ring of its own.
+    cleared, _ = _rings(cleared, points, medium)
+    return _draw_back(cleared, _ends(cleared) - _ends(lines), [], points, medium)
+
+
+def _rings(lines: Sequence[Mark], points: Sequence[Mark], medium: Medium) -> tuple[list[Mark], bool]:
+    """The lines cut for each point in turn, and whether any was broken for merely passing one."""
+    lines, broken = list(lines), False
     tree = shapely.STRtree([skeleton(line) for line in lines])
     for point in points:
-        vertices, body = points_of(point), footprint(point, medium)
-        centre = shapely.Point((vertices.min(axis=0) + vertices.max(axis=0)) / 2)
+        body, core = footprint(point, medium), skeleton(point)
+        is_hollow = not point.filled and len(point.paths) == 1 and len(point.paths[0]) > 1
         for index in tree.query(body, "dwithin", CLEAR + reach(medium.weights["heavy"], medium)):
-            line = lines[index]
-            if tree.geometries[index].distance(centre) > ON_LINE + line.width / 2:
+            line, whole = lines[index], tree.geometries[index]
+            if whole.distance(core.envelope.centroid) <= ON_LINE + line.width / 2:
+                if is_hollow:
+                    lines[index] = cut(line, core.convex_hull.buffer(max(line.width - point.width, 0) / 2))
+            elif not (is_hollow and _ends_on(line, core)):
                 lines[index] = cut(line, widen(body, CLEAR + reach(line.width, medium)), SHORTEST_PIECE)
-            elif not point.filled and point.paths[0][0] == point.paths[0][-1] and len(point.paths[0]) > 1:
-                lines[index] = cut(
-                    line, shapely.Polygon(point.paths[0]).buffer(max(line.width - point.width, 0) / 2)
-                )
-    return [line for line in lines if line.paths]
+                broken |= lines[index] is not line
+    return [line for line in lines if line.paths], broken
+
+
+def _ends_on(line: Mark, ring: shapely.Geometry) -> bool:
+    return any(ring.dwithin(shapely.Point(end), line.width) for end in _ends([line]))
+
+
+def _ends(marks: Sequence[Mark]) -> set[XY]:
+    return {end for mark in marks for path in mark.paths for end in (path[0], path[-1])}
 
 
 def clear_grid(
@@ -50,14 +70,17 @@ def clear_grid(
     radius = max(reach(mark.width, medium) for mark in grid)
     stronger = [footprint(mark, medium) for mark in others if mark.role in ("data", "lead", "arrowhead")]
     region = widen(shapely.union_all(stronger).simplify(0.03), CLEAR + radius).union(widen(keep_out, radius))
-    grid = [cut(mark, region, SHORTEST_PIECE) for mark in _merged(grid)]
+    cleared = [cut(mark, region, SHORTEST_PIECE) for mark in _merged(grid)]
     lines = [mark for mark in others if mark.role not in ("data", "lead", "arrowhead")]
     for _ in range(MOST_PASSES):
-        blurred = _near_misses([mark for mark in grid if mark.paths], lines, medium)
+        misses = _near_misses([*cleared, *lines], medium)
+        if misses is None:
+            return [mark for mark in cleared if mark.paths]
+        blurred = _space_of_stronger(*misses, radius, medium)
         if blurred.is_empty:
             break
-        grid = [cut(mark, blurred, SHORTEST_PIECE) for mark in grid]
-    return [mark for mark in grid if mark.paths]
+        cleared = [cut(mark, blurred, SHORTEST_PIECE) for mark in cleared]
+    return _draw_back(cleared, _ends(cleared) - _ends(grid), lines, [], medium)
 
 
 def _merged(grid: Sequence[Mark]) -> list[Mark]:
@@ -69,25 +92,51 @@ def _merged(grid: Sequence[Mark]) -> list[Mark]:
     return list(styles.values())
 
 
-def _near_misses(grid: Sequence[Mark], lines: Sequence[Mark], medium: Medium) -> shapely.Geometry:
-    """The clear space needed by each stretch of line that a grid line comes near without meeting it."""
-    paths = [(path, mark) for mark in [*grid, *lines] for path in mark.paths if len(path) > 1]
-    if not grid or not paths:
-        return shapely.Polygon()
-    segments = cut_up([path for path, _ in paths])
-    radii = np.array([mark.width / 2 for _, mark in paths])
-    within = CLEAR + 2 * medium.slack + (medium.grid.dot / 2 if medium.grid else 0)
-    pairs = near_pairs(segments, radii, within)
-    is_grid = np.array([mark.role == "grid" for _, mark in paths])[segments.path]
-    missed = pairs.pinched & is_grid[pairs.first]
-    other = np.unique(pairs.second[missed & ~is_grid[pairs.second]])
-    stretches = shapely.linestrings(np.stack([segments.starts[other], segments.ends[other]], axis=1))
-    distance = within + radii[segments.path[other]] + radii[0] + 0.1
-    # The cut ends of two grid lines can face each other across a corner that has gone: shorten one.
-    corners = missed & is_grid[pairs.second] & (pairs.narrowest == np.arange(len(missed)))
-    spans = segments.ends - segments.starts
-    corners &= np.abs((spans[pairs.first] * spans[pairs.second]).sum(axis=1)) < 0.5
-    ends = shapely.buffer(shapely.points(pairs.on_second[corners]), within + 2 * radii[0] + 0.1, quad_segs=4)
-    own = shapely.buffer(shapely.points(pairs.on_first[corners]), within, quad_segs=4)
-    blurred = [*shapely.buffer(stretches, distance, quad_segs=4), *shapely.intersection(ends, own)]
-    return shapely.union_all(blurred)
+def _within(medium: Medium) -> float:
+    """The gap, as drawn, that is sure to leave 3 mm once raised."""
+    return CLEAR + 2 * medium.slack + (medium.grid.dot / 2 if medium.grid else 0)
+
+
+def _near_misses(marks: Sequence[Mark], medium: Medium) -> tuple[list[Mark], Segments, Pairs] | None:
+    """The mark of each path, and where paths come near without meeting. None if none do."""
+    owners = [mark for mark in marks for _ in mark.paths]
+    if not owners:
+        return None
+    segments = cut_up([path for mark in marks for path in mark.paths])
+    pairs = near_pairs(segments, np.array([mark.width / 2 for mark in owners]), _within(medium))
+    return (owners, segments, pairs) if pairs.pinched.any() else None
+
+
+def _space_of_stronger(
+    owners: Sequence[Mark], segments: Segments, pairs: Pairs, radius: float, medium: Medium
+) -> shapely.Geometry:
+    """The clear space needed by each stretch of line that a grid line nearly meets. Grid lines come first."""
+    is_grid = np.array([mark.role == "grid" for mark in owners])[segments.path]
+    missed = np.unique(pairs.second[pairs.pinched & is_grid[pairs.first] & ~is_grid[pairs.second]])
+    stretches = shapely.linestrings(np.stack([segments.starts[missed], segments.ends[missed]], axis=1))
+    radii = np.array([mark.width / 2 for mark in owners])[segments.path[missed]]
+    distances = (_within(medium) + radii + radius) * ARC_ALLOWANCE
+    return shapely.union_all(shapely.buffer(stretches, distances, quad_segs=ARC_SEGMENTS))
+
+
+def _draw_back(
+    marks: list[Mark], cut_ends: set[XY], others: Sequence[Mark], points: Sequence[Mark], medium: Medium
+) -> list[Mark]:
+    """Shortens cut ends that now face another line too closely, as where a crossing has gone."""
+    bodies = shapely.GeometryCollection([skeleton(point) for point in points])
+    cut_ends = {end for end in cut_ends if not bodies.dwithin(shapely.Point(end), ON_LINE)}
+    for _ in range(MOST_PASSES):
+        if not cut_ends or (misses := _near_misses([*marks, *others], medium)) is None:
+            break
+        pairs, holes = misses[2], []
+        for pair in np.unique(pairs.narrowest[pairs.pinched]):
+            lack = _within(medium) - pairs.gap[pair] + 0.2
+            for place in (pairs.on_first[pair], pairs.on_second[pair]):
+                if any(math.dist(place, end) < 1e-6 for end in cut_ends):
+                    holes.append(shapely.Point(place).buffer(lack, quad_segs=ARC_SEGMENTS))
+        if not holes:
+            break
+        whole = _ends(marks) - cut_ends
+        marks = [cut(mark, shapely.union_all(holes), SHORTEST_PIECE) for mark in marks]
+        cut_ends = _ends(marks) - whole
+    return [mark for mark in marks if mark.paths]

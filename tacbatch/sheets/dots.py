@@ -80,11 +80,13 @@ def mark_dots(mark: Mark, grid: Grid) -> Floats:
     return _in_millimetres(np.column_stack([unique.real, unique.imag]), grid)
 
 
-def segment_dots(starts: Floats, ends: Floats, width: float, grid: Grid) -> Floats:
-    """The dots under one stretch of a line, as if it were drawn by itself at full strength."""
+def segment_dots(starts: Floats, ends: Floats, width: float, grid: Grid) -> tuple[Ints, Floats]:
+    """The dots that may lie under each segment of a line: which segment, and where."""
     starts, ends = _in_pitches(starts, grid), _in_pitches(ends, grid)
-    cells = _crossings(starts, ends, width / grid.pitch, sparse=False)[1]
-    return _in_millimetres(np.concatenate([cells, _nearest(starts), _nearest(ends)]), grid)
+    edges, cells = _crossings(starts, ends, width / grid.pitch, sparse=False)
+    each = np.arange(len(starts))
+    cells = np.concatenate([cells, _nearest(starts), _nearest(ends)])
+    return np.concatenate([edges, each, each]), _in_millimetres(cells, grid)
 
 
 def _dotted(mark: Mark, grid: Grid) -> Mark:
@@ -118,7 +120,9 @@ def _crossings(starts: Floats, ends: Floats, width: float, sparse: bool) -> tupl
     minor = starts[edge, 1] + (major - starts[edge, 0]) * rise / np.where(np.abs(run) < ROUNDING, np.inf, run)
     stack = max(int(width + 0.5), 1)
     layers = [np.column_stack([major, _nearest(minor + layer - (stack - 1) / 2)]) for layer in range(stack)]
-    return edge, np.concatenate([np.where(steep[edge], layer[:, ::-1], layer) for layer in layers])
+    return np.tile(edge, stack), np.concatenate(
+        [np.where(steep[edge], layer[:, ::-1], layer) for layer in layers]
+    )
 
 
 def _discs(centres: Floats, diameter: float, grid: Grid) -> Ints:

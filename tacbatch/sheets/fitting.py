@@ -29,6 +29,7 @@ def tidy(drawing: Drawing, lettering: Lettering) -> Drawing:
     return replace(
         drawing,
         lines=tuple(filter(drawn, drawing.lines)),
+        points=tuple(dict.fromkeys(drawing.points)),
         arrows=tuple(arrow for arrow in drawing.arrows if drawn(arrow.shaft)),
         areas=tuple(area for area in drawing.areas if len(set(area.outline)) > 2),
         labels=tuple(label for label in drawing.labels if lettering.as_written(label).lines),

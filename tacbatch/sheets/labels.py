@@ -9,10 +9,11 @@ import shapely
 
 from tacbatch.drawing.model import XY, Box, Label
 from tacbatch.drawing.proximity import Bools, Floats, cut_up, linestrings, norm
-from tacbatch.sheets.dots import snap_points
+from tacbatch.sheets.dots import mark_dots, snap_points
 from tacbatch.sheets.geometry import CLEAR, as_path, bounds, enclose, reach
 from tacbatch.sheets.keys import Codebook
 from tacbatch.sheets.model import Mark, Medium, Run
+from tacbatch.sheets.pens import with_dashes
 from tacbatch.sheets.text import Transcriber, Words, split, wrap
 
 FURTHEST = 5.9  # from a label to its part (LB-1)
@@ -157,6 +158,7 @@ class Placer:
                 [path for mark in marks for path in mark.paths if len(path) > 1 and mark.role != "point"]
             )
         )
+        self._raised, self._raised_radii = _raised(marks, self._medium, self._ink, self._radii)
         self._symbols = [_disc(mark, self._medium) for mark in marks if mark.role in ("point", "feature")]
         self._anchors = np.empty((0, 2))
         self._leads: list[shapely.LineString] = []
@@ -166,7 +168,8 @@ class Placer:
         free = [label for label in labels if label.side is None]
         displaced = [label for label in labels if label.side is not None and not self._pin(label)]
         waiting = sorted([*displaced, *free], key=lambda label: (label.lead, len(label.text)))
-        lost, crowded = [], []
+        lost: list[Label] = []
+        crowded: list[Label] = []
         for number, label in enumerate(waiting):
             self._anchors = np.array([other.at for other in [*crowded, *waiting[number + 1 :]]]).reshape(
                 -1, 2
@@ -187,10 +190,10 @@ class Placer:
         if placed.lead:
             self._leads.append(shapely.LineString(placed.lead))
             points = _along(*np.array(placed.lead))
-            self._ink = np.concatenate([self._ink, points])
-            self._radii = np.append(
-                self._radii, [reach(self._medium.weights["lead"], self._medium)] * len(points)
-            )
+            radii = [reach(self._medium.weights["lead"], self._medium)] * len(points)
+            self._ink, self._radii = np.concatenate([self._ink, points]), np.append(self._radii, radii)
+            self._raised = np.concatenate([self._raised, points])
+            self._raised_radii = np.append(self._raised_radii, radii)
             self._is_symbol = np.append(self._is_symbol, [False] * len(points))
         return True
 
@@ -204,8 +207,10 @@ class Placer:
         )
         near = self._inside if label.inside or label.side == "centre" else self._beside
         order = [(False, words), (False, codes), (True, words), (True, codes)]
-        if label.lead:
-            order = [(True, words), (False, words), (True, codes), (False, codes)]
+        if label.lead or not any(map(str.isalpha, label.text)):  # a number means more than a code for it
+            order = [
+                (on_lead, blocks) for blocks in (words, codes) for on_lead in (label.lead, not label.lead)
+            ]
         for on_lead, blocks in order:
             for block in blocks:
                 placed = self._on_lead(label, block, lengths) if on_lead else near(label, block)
@@ -217,6 +222,9 @@ class Placer:
         pushes = np.arange(0, LONGEST_PUSH + PUSH_STEP, PUSH_STEP)[:, None] * OUTWARDS[label.side or "centre"]
         if label.side == "centre":
             pushes = np.concatenate([pushes[:1], *(DIRECTIONS[::4] * step for step in (1.0, 2.0))])
+        elif self._medium.grid and self._girth(np.array(label.at)):
+            # The gap allows for the worst snapping; most labels can stand a dot nearer.
+            pushes = np.concatenate([-pushes[1:2] * self._medium.grid.pitch / PUSH_STEP, pushes])
         corners = self._lettering.pinned_box(label, block)[:2] + pushes
         # The drawing chose this place within the room, so only the usual gap between labels is asked of it.
         for tried in (corners[:1], corners[1:]):
@@ -228,8 +236,12 @@ class Placer:
     def _beside(self, label: Label, block: Block) -> Placed | None:
         at = np.array(label.at)
         radius = self._girth(at)
-        on_ink = radius > 0
-        gaps = np.linspace(CLEAR + 0.15, FURTHEST, 4) if on_ink else np.array([0.0, CLEAR, FURTHEST])
+        on_ink, slack = radius > 0, self._medium.slack
+        gaps = (
+            np.linspace(CLEAR + 0.15 - slack, FURTHEST - slack, 4)
+            if on_ink
+            else np.array([0.0, CLEAR, FURTHEST])
+        )
         corners = [_facing(at + DIRECTIONS * (radius + gap), DIRECTIONS, block.size) for gap in gaps]
         for slide in (-0.3, 0.3):  # along the label, above or below the part
             upright = DIRECTIONS[[8, 24]]
@@ -240,7 +252,7 @@ class Placer:
             corners.append((at - np.array(block.size) / 2)[None])
         boxes = self._boxes(np.concatenate(corners), block)
         distance = self._to_lines(at, block, boxes)
-        usable = self._clear(boxes) & (distance <= FURTHEST + 0.3 + radius - self._medium.slack)
+        usable = self._clear(boxes) & (distance <= FURTHEST + 0.3 + radius - 2 * slack)
         cost = self._wish(label, boxes) + 2 * distance
         others = np.concatenate([self._anchors, np.array([p.label.at for p in self.placed]).reshape(-1, 2)])
         rivals = np.concatenate([others, self._ink[self._is_symbol]])
@@ -378,9 +390,9 @@ class Placer:
             apart = np.maximum(taken[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - taken[:, 2:])
             clear &= ((apart[..., 0] >= side_gap) | (apart[..., 1] >= CLEAR)).all(axis=1)
         around = (*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
-        local = _within(self._ink, around, CLEAR + self._radii.max(initial=0))
+        local = _within(self._raised, around, CLEAR + self._raised_radii.max(initial=0))
         if local.any():
-            gaps = _to_boxes(self._ink[local], boxes[clear]) - self._radii[local]
+            gaps = _to_boxes(self._raised[local], boxes[clear]) - self._raised_radii[local]
             clear[clear] = gaps.min(axis=1) >= CLEAR
         return clear
 
@@ -395,6 +407,18 @@ def _samples(marks: Sequence[Mark], medium: Medium) -> tuple[Floats, Floats, Boo
     symbols = np.array([mark.role in ("point", "feature", "arrowhead") for _, mark in paths])
     owners = np.concatenate([segments.path, np.arange(len(paths))])
     return np.concatenate([segments.starts, [path[-1] for path, _ in paths]]), radii[owners], symbols[owners]
+
+
+def _raised(marks: Sequence[Mark], medium: Medium, samples: Floats, radii: Floats) -> tuple[Floats, Floats]:
+    """What labels must clear: on an embosser the very dots, in the gaps of broken lines too."""
+    if not medium.grid or not marks:
+        return samples, radii
+    full = [
+        replace(mark, width=max(mark.width, medium.grid.dot)) if not mark.filled else mark for mark in marks
+    ]
+    dashed = [mark for mark in with_dashes(marks, medium) if mark.dash]
+    dots = np.concatenate([mark_dots(mark, medium.grid) for mark in (*full, *dashed)])
+    return dots, np.full(len(dots), medium.grid.dot / 2)
 
 
 def _disc(symbol: Mark, medium: Medium) -> tuple[XY, float]:

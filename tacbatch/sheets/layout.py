@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import shapely
 
-from tacbatch.drawing.model import XY, Area, Box, Drawing, KeyEntry, Label, Point
+from tacbatch.drawing.model import XY, Area, Box, Drawing, KeyEntry, Label
 from tacbatch.drawing.simplify import Spacing, simplify
 from tacbatch.errors import Declined
 from tacbatch.sheets import textures
@@ -16,7 +16,7 @@ from tacbatch.sheets.geometry import CLEAR, bounds, enclose, moved_mark, moved_r
 from tacbatch.sheets.keys import SAMPLE_SIZE
 from tacbatch.sheets.labels import LEAD_LENGTHS, Lettering, Placed, Placer, plain
 from tacbatch.sheets.model import Mark, Medium, Profile, Run, Texture
-from tacbatch.sheets.pens import MOST_KINDS, Pens, point_size, symbol, with_dashes
+from tacbatch.sheets.pens import MOST_KINDS, Pens, point_sizes, smallest_dot, symbol, with_dashes
 from tacbatch.sheets.text import Words
 
 MOST_NAMED = 6  # labels quoted in one doubt
@@ -93,7 +93,8 @@ def _attempt(
         *map(pens.line, drawing.lines),
         *(mark for arrow in drawing.arrows for mark in pens.arrow(arrow)),
     ]
-    points = _symbols(drawing.points, medium)
+    sizes = point_sizes(drawing.points, medium)
+    points = [symbol(point, size, medium) for point, size in zip(drawing.points, sizes, strict=True)]
     grid = [mark for mark in strokes if mark.role == "grid"]
     heads = [mark for mark in strokes if mark.role == "arrowhead"]
     lines = clear_round_points(
@@ -130,13 +131,8 @@ def _spacing(drawing: Drawing, medium: Medium) -> Spacing:
     pens = Pens(drawing, medium)
     lines = [*drawing.lines, *(arrow.shaft for arrow in drawing.arrows)]
     widest = max((pens.line(line).width for line in lines), default=medium.weights["outline"])
-    feature = point_size(Point((0, 0), role="feature"), medium, among_shapes=False)
-    return Spacing(CLEAR, line_spacing(widest, medium), 2 * reach(feature, medium), medium.head_length)
-
-
-def _symbols(points: Sequence[Point], medium: Medium) -> list[Mark]:
-    among_shapes = any(point.symbol != "dot" for point in points)
-    return [symbol(point, point_size(point, medium, among_shapes), medium) for point in points]
+    dot = 2 * reach(smallest_dot(medium), medium)
+    return Spacing(CLEAR, line_spacing(widest, medium), dot, medium.head_length)
 
 
 def _palette(areas: Sequence[Area], medium: Medium) -> dict[int, Texture]:
@@ -218,12 +214,13 @@ def _sample(entry: KeyEntry, drawing: Drawing, pens: Pens, profile: Profile) -> 
     if medium.grid:
         width, height = (round(side / medium.grid.pitch - 0.01) * medium.grid.pitch for side in SAMPLE_SIZE)
     if entry.kind == "symbol":
-        shown = [point for point in drawing.points if point.symbol == entry.which]
-        if not shown:
-            return []
-        among_shapes = any(point.symbol != "dot" for point in drawing.points)
-        size = min(point_size(shown[0], medium, among_shapes), height)
-        return [symbol(replace(shown[0], at=(left + width / 2, top + size / 2), role="point"), size, medium)]
+        for point, size in zip(drawing.points, point_sizes(drawing.points, medium), strict=True):
+            if point.symbol == entry.which:
+                size = min(size, height)
+                return [
+                    symbol(replace(point, at=(left + width / 2, top + size / 2), role="point"), size, medium)
+                ]
+        return []
     if entry.kind == "line":
         level = top + medium.braille.dot_pitch
         mark = pens.sample(int(entry.which), ((left, level), (left + width, level)))

@@ -1,7 +1,7 @@
 """Turns a drawing's lines, arrows and points into marks, at the medium's weights and sizes."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,8 @@ import shapely
 from shapely.ops import substring
 
 from tacbatch.drawing.model import XY, Arrow, Drawing, Line, Path, Point
-from tacbatch.sheets.geometry import as_path, length
+from tacbatch.sheets.dots import snap_points
+from tacbatch.sheets.geometry import CLEAR, as_path, length
 from tacbatch.sheets.model import Mark, Medium
 
 MOST_KINDS = 5  # of texture, of line style, and of symbol (AR-1)
@@ -94,13 +95,33 @@ class Pens:
         return Mark("arrowhead", (as_path([tip, base + side, base - side, tip]),), width, filled=True)
 
 
-def point_size(point: Point, medium: Medium, among_shapes: bool) -> float:
-    """How wide a point is. A dot is as large as other symbols where it must be told from them (PT-1)."""
-    if point.size:
-        return point.size
-    if point.role == "feature":
-        return max(FEATURE_SIZE, 2 * medium.grid.pitch + medium.grid.dot if medium.grid else 0)
-    return medium.point_size if point.symbol == "dot" and not among_shapes else medium.symbol_size
+def point_sizes(points: Sequence[Point], medium: Medium) -> list[float]:
+    """How wide each point is.
+
+    A dot is as large as other symbols where it must be told from them (PT-1). Otherwise plotted dots all
+    shrink, within PT-2, if that gives the nearest two their blank rings.
+    """
+    least = smallest_dot(medium)
+    dot = medium.symbol_size if any(point.symbol != "dot" for point in points) else medium.point_size
+    plotted = [point.at for point in points if point.role != "feature" and not point.size]
+    if dot == medium.point_size and len(plotted) > 1:
+        places = shapely.points(snap_points(np.array(plotted, dtype=float), medium.grid))
+        _, distances = shapely.STRtree(places).query_nearest(places, return_distance=True, exclusive=True)
+        if least <= (room := float(distances.min(initial=math.inf)) - CLEAR):
+            dot = min(dot, room)
+    usual = {"dot": dot}
+    return [
+        max(
+            point.size or (0 if point.role == "feature" else usual.get(point.symbol, medium.symbol_size)),
+            least,
+        )
+        for point in points
+    ]
+
+
+def smallest_dot(medium: Medium) -> float:
+    """The size of a feature such as an eye. On an embosser it is a cross of five dots."""
+    return max(FEATURE_SIZE, 2 * medium.grid.pitch + medium.grid.dot if medium.grid else 0)
 
 
 def symbol(point: Point, size: float, medium: Medium) -> Mark:

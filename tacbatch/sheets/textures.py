@@ -17,6 +17,7 @@ BORDER_DEPTH = 1.5  # a line no further than this inside an area is its border
 LEAST_PATCH = 6.0  # the side of the smallest square that a texture can be felt in (AR-2)
 LEAST_KEPT = 0.15  # a texture held back to less than this share of its area runs up to the border instead
 DOTTED_HALO = 2.0  # more space round labels among dots, which could be taken for theirs (AR-6)
+LEAST_VERTICES = 5  # two strokes, or four dots, are not yet a texture
 SHORTEST_STROKE = 1.5
 WIDEST_SOLID = 9.0  # a wider black area would blister (SW-5)
 
@@ -116,7 +117,7 @@ def pattern(region: shapely.Geometry, texture: Texture, medium: Medium) -> Mark 
     paths = tuple(
         path for motif in texture.paths for path in _repeat(np.array(motif), origin, tile, counts, region)
     )
-    if len(paths) < 3 or np.ptp([point for path in paths for point in path], axis=0).max() < LEAST_PATCH / 2:
+    if sum(map(len, paths)) < LEAST_VERTICES:
         return None
     mark = Mark("texture", paths, texture.width, kind=texture.name)
     return mark if felt_area(mark) >= LEAST_PATCH**2 else None

@@ -93,7 +93,9 @@ def setting(survey: Survey) -> Iterator[Finding]:
             message = f"A sample in the key is {millimetres(width)} by {millimetres(height)}"
             wanted = "a texture needs 25 by 12.5 mm" if mark.role == "texture" else "a line needs 25 mm"
             yield Finding("KY-12", "error", f"{message}; {wanted}.", survey.middle(index))
-        level = [run for run in runs if abs(run.at[1] - top) < survey.size.line_pitch / 2]
+        level = [
+            run for run in runs if abs(run.at[1] - top + survey.radii[index]) < survey.size.line_pitch / 2
+        ]
         if not any(round(cell_and_line(run, survey)[0]) == SAMPLE_TEXT_CELL for run in level):
             yield Finding(
                 "KY-13",

@@ -5,10 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from tacbatch.drawing.proximity import Ints, norm
+from tacbatch.drawing.proximity import Floats, Ints, norm, ragged_range
 from tacbatch.sheets.dots import segment_dots, snap_points
-from tacbatch.sheets.model import Finding
-from tacbatch.sheets.rules.survey import LEAST_GAP, SYMBOL_ROLES, Survey, between, millimetres, named, place
+from tacbatch.sheets.model import Finding, Grid
+from tacbatch.sheets.rules.survey import (
+    LEAST_GAP,
+    SYMBOL_ROLES,
+    Survey,
+    between,
+    millimetres,
+    named,
+    named_pair,
+    place,
+)
 
 LONGEST_WEDGE = 25.0
 SAME_PLACE = 12.0  # pinches nearer than this are reported once
@@ -25,28 +34,26 @@ def line_gaps(survey: Survey) -> Iterator[Finding]:
     one, other = survey.owners[pairs.first], survey.owners[pairs.second]
     pinched = pairs.pinched & ~_joined_at_symbol(survey, one, other)
     wedged = pairs.alongside(LONGEST_WEDGE) & (pairs.gap > 0) & (pairs.gap < LEAST_GAP)
+    gaps, places = pairs.gap.copy(), pairs.places
+    if survey.grid and pinched.any():
+        gaps[pinched] = _raised_gaps(survey, survey.grid, pairs.first[pinched], pairs.second[pinched])
     reported: list[np.ndarray] = []
-    places = pairs.places
     for suspects, is_pinch in ((pinched, True), (wedged, False)):
-        (indices,) = np.nonzero(suspects)
-        for pair in indices[np.argsort(pairs.gap[indices], kind="stable")].tolist():
-            # Pinches side by side are one fault, and so is all of a wedge.
-            spot = places[pair if is_pinch else pairs.narrowest[pair]]
-            if reported and norm(np.array(reported) - spot).min() < SAME_PLACE:
-                continue
-            gap = _raised_gap(survey, pair) if survey.grid and is_pinch else pairs.gap[pair]
-            if gap >= LEAST_GAP:
-                continue
+        (indices,) = np.nonzero(suspects & (gaps < LEAST_GAP))
+        indices = indices[np.argsort(gaps[indices], kind="stable")]
+        # Pinches side by side are one fault, and so is all of a wedge.
+        spots = places[indices if is_pinch else pairs.narrowest[indices]]
+        fresh = (norm(spots[:, None] - np.reshape(reported, (-1, 2))) >= SAME_PLACE).all(axis=1)
+        while fresh.any():
+            pair, spot = indices[fresh.argmax()], spots[fresh.argmax()]
+            fresh &= norm(spots - spot) >= SAME_PLACE
             reported.append(spot)
-            names = f"{named(survey.marks[one[pair]]).capitalize()} and {named(survey.marks[other[pair]])}"
+            names = named_pair(survey.marks[one[pair]], survey.marks[other[pair]])
             if is_pinch:
-                message = f"{names} pass {millimetres(gap)} apart without meeting; they need 3 mm."
-                yield Finding("SP-1", "error", message, place(places[pair]))
+                message = f"{names} pass {millimetres(gaps[pair])} apart without meeting; they need 3 mm."
             else:
-                message = (
-                    f"{names} stay within 3 mm of each other for over {LONGEST_WEDGE:g} mm after they meet."
-                )
-                yield Finding("SP-1", "warning", message, place(places[pair]))
+                message = f"{names} stay within 3 mm for over {LONGEST_WEDGE:g} mm after they meet."
+            yield Finding("SP-1", "error" if is_pinch else "warning", message, place(places[pair]))
 
 
 def _joined_at_symbol(survey: Survey, one: Ints, other: Ints) -> np.ndarray:
@@ -66,18 +73,26 @@ def _joined_at_symbol(survey: Survey, one: Ints, other: Ints) -> np.ndarray:
     return joined
 
 
-def _raised_gap(survey: Survey, pair: int) -> float:
-    """The gap between the dots that two segments raise."""
-    (segments, pairs), grid = survey.network, survey.grid
-    assert grid is not None
-    dots = []
-    for segment in (pairs.first[pair], pairs.second[pair]):
-        owner = survey.owners[segment]
-        own = segment_dots(
-            segments.starts[[segment]], segments.ends[[segment]], survey.marks[owner].width, grid
-        )
-        dots.append(own[shapely.dwithin(survey.ink[owner], shapely.points(own), 1e-3)])
-    return float(norm(dots[0][:, None] - dots[1]).min(initial=np.inf)) - grid.dot
+def _raised_gaps(survey: Survey, grid: Grid, first: Ints, second: Ints) -> Floats:
+    """For pairs of segments, the gap between the dots that they raise."""
+    segments, _ = survey.network
+    suspects = np.union1d(first, second)
+    owners, dots = [], []
+    for mark in np.unique(survey.owners[suspects]):
+        own = suspects[survey.owners[suspects] == mark]
+        which, places = segment_dots(segments.starts[own], segments.ends[own], survey.marks[mark].width, grid)
+        rises = np.isin(places @ (1, 1j), shapely.get_coordinates(survey.ink[mark]) @ (1, 1j))
+        owners.append(own[which[rises]])
+        dots.append(places[rises])
+    counts = np.bincount(np.concatenate(owners), minlength=len(survey.owners))
+    ordered, starts = np.concatenate(dots)[np.argsort(np.concatenate(owners))], np.cumsum(counts) - counts
+    pair, option = ragged_range(counts[first] * counts[second])
+    one, other = np.divmod(option, counts[second][pair])
+    distances = np.full(len(first), np.inf)
+    np.minimum.at(
+        distances, pair, norm(ordered[starts[first][pair] + one] - ordered[starts[second][pair] + other])
+    )
+    return distances - grid.dot
 
 
 def point_rings(survey: Survey) -> Iterator[Finding]:

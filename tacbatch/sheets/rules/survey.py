@@ -123,3 +123,10 @@ def named(mark: Mark) -> str:
         f"{mark.role} line" if mark.role in ("grid", "data", "detail") else mark.role
     )
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def named_pair(one: Mark, other: Mark) -> str:
+    """Two marks, at the start of a message."""
+    if named(one) == named(other):
+        return f"Two {named(one).partition(' ')[2].replace('axis', 'axe')}s"
+    return f"{named(one).capitalize()} and {named(other)}"
