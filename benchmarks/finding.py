@@ -68,7 +68,9 @@ def by_python_docx(path):
         paragraphs = docx.Document(path).paragraphs
     except KeyError:  # it cannot open a Strict file
         return []
-    found = (re.match(r"\s*(?:Figure|Fig\.)\s*(\d[\d.-]*\d|\d)\W*(.*)", p.text, re.DOTALL) for p in paragraphs)
+    found = (
+        re.match(r"\s*(?:Figure|Fig\.)\s*(\d[\d.-]*\d|\d)\W*(.*)", p.text, re.DOTALL) for p in paragraphs
+    )
     return [Figure("caption", match[1], match[2]) for match in found if match]
 
 
@@ -79,7 +81,10 @@ def summarise(name, scores):
     scores = [s for s in scores if s.expected or s.found]
     rates = total.precision, total.recall, mean(s.precision for s in scores), mean(s.recall for s in scores)
     art = total.right_art / total.expected
-    print(f"{name:<22}{total.right:>4}/{total.expected:<4}" + "".join(f"{rate:>12.1%}" for rate in (*rates, art)))
+    print(
+        f"{name:<22}{total.right:>4}/{total.expected:<4}"
+        + "".join(f"{rate:>12.1%}" for rate in (*rates, art))
+    )
     return rates, art
 
 

@@ -17,6 +17,7 @@ _PDF_HEADER_REACH = 1024  # readers allow this many stray bytes before "%PDF-"
 class Manuscript(Protocol):
     """An open manuscript. Our own output opens as the manuscript it was made from."""
 
+    suffix: str  # ".docx" or ".pdf", by content
     figures: tuple[Figure, ...]
     warnings: tuple[str, ...]
 

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal
 
 Script = Literal["subscript", "superscript"]
@@ -10,7 +13,7 @@ UNKNOWN = "\ufffd"
 INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_UNREADABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\uf8ff\ufffc-\uffff]")
+_UNREADABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\uf8ff\ufffc-\uffff]")
 _ALREADY_RAISED = "°′″‴'’*†‡®™©"
 _SCRIPTS: dict[Script, dict[str, str]] = {
     "subscript": dict(
@@ -63,6 +66,14 @@ def scripted(text: str, script: Script) -> str:
         return text.replace(core, "".join(forms[character] for character in core))
     sign = "_" if script == "subscript" else "^"
     return text.replace(core, sign + (core if len(core) == 1 else f"({core})"))
+
+
+def join_scripts(pieces: Iterable[tuple[Script | None, str]]) -> str:
+    """Join pieces of text, some of them lowered or raised."""
+    groups = (
+        (script, "".join([text for _, text in same])) for script, same in groupby(pieces, itemgetter(0))
+    )
+    return "".join([scripted(text, script) if script else text for script, text in groups])
 
 
 _SPELT_SCRIPT = re.compile(r"\S{0,12}(?:\^\S{1,12}|_\([^)]{1,12}\)|(?<![^\W_]{2})_\w\b)")

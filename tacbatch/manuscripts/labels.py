@@ -129,7 +129,7 @@ def _form(separator: str, rest: str) -> Form:
         return "separated"
     marks = _PANEL_MARKS.match(rest)
     words = rest[marks.end() :] if marks else rest
-    if not words or words[0] in ",;)]&" or _PROSE_WORDS.match(words):
+    if not words or words[0] in ",;)]&/" or re.match(r"['’]s\b", words) or _PROSE_WORDS.match(words):
         return "prose"
     return "lower" if words[0].islower() and words[0].isalpha() and not marks else "titled"
 

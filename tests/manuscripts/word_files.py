@@ -230,6 +230,9 @@ def document(data):
 
 
 def running_text(data):
-    """The text of each paragraph that has any."""
-    texts = ("".join(p.itertext("{*}t", with_tail=False)) for p in document(data).iter("{*}p"))
-    return [text for text in texts if text]
+    """The text of each paragraph that has any, without that of its text boxes."""
+    own = (
+        [t.text or "" for t in p.iter("{*}t") if next(t.iterancestors("{*}p")) is p]
+        for p in document(data).iter("{*}p")
+    )
+    return [text for text in map("".join, own) if text]

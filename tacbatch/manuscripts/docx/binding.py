@@ -81,7 +81,7 @@ class Binder:
         if host is None:
             self._claim(group, _substantial(self._held.get(group[0].first, [])))
             return
-        by_box = defaultdict(list)
+        by_box: dict[Element, list[Caption]] = defaultdict(list)
         for caption in group:
             by_box[caption.first.box].append(caption)
         for box, boxed in by_box.items():

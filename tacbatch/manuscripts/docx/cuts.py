@@ -147,19 +147,25 @@ def put_back(cuts: list[tuple[Record, Element]], body: Element) -> None:
     """Restore each cut at its bookmark, or, if an editor has deleted that, before the block given with it."""
     ours = [mark for mark in body.iter(BOOKMARK) if mark.get(_NAME, "").startswith(_PREFIX)]
     starts = {mark.get(_NAME): mark for mark in reversed(ours)}
+    restored = []
     for cut, fallback in cuts:
-        elements, start = unpack(cut["xml"]), starts.pop(cut["at"], None)
-        if start is None and not cut["text"]:
+        elements, place = unpack(cut["xml"]), starts.pop(cut["at"], fallback)
+        if place is fallback and not cut["text"]:
             continue
-        place = fallback if start is None else start
         if elements[0].tag == P:
-            place = top_block(place, body)  # Word moves a bookmark between paragraphs into the next one
+            # Word processors move a bookmark that stands between paragraphs into one of them.
+            block = top_block(place, body)
+            trails = block is not place and any(
+                run.find(T) is not None for run in place.itersiblings(R, preceding=True)
+            )
+            place = block.getnext() if trails else block
         elif place.getparent() is body:
-            elements = [build("<w:p/>"), *elements]
-            elements[0].extend(elements[1:])
-            del elements[1:]
-        for element in elements:
-            place.addprevious(element)
+            paragraph = build("<w:p/>")
+            paragraph.extend(elements)
+            elements = [paragraph]
+        restored += [(place, element) for element in elements]
+    for place, element in restored:
+        place.addprevious(element)
     ids = {mark.get(_ID) for mark in ours}
     for mark in [*ours, *(end for end in body.iter(BOOKMARK_END) if end.get(_ID) in ids)]:
         mark.getparent().remove(mark)

@@ -168,7 +168,7 @@ def _uncaptioned(
     arts: list[Art], paragraphs: list[Paragraph], package: Package
 ) -> tuple[list[Found], list[Art]]:
     """The figures among the art that has no caption, and the decorations."""
-    uses = Counter(image.link for art in arts for image in art.images if image.link)
+    uses = Counter(image.link for art in arts for image in art.images)
     groups: list[list[Art]] = []
     decorations = []
     for art in arts:

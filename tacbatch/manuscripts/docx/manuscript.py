@@ -13,6 +13,8 @@ from tacbatch.manuscripts.docx.write import Writer
 
 
 class DocxManuscript:
+    suffix = ".docx"
+
     def __init__(self, data: bytes) -> None:
         self._package = Package(data)
         self._document = self._package.xml(self._package.main)

@@ -169,9 +169,9 @@ def _in_their_paragraphs(arts: list[Art]) -> list[Element]:
     held: dict[Element, list[Art]] = {}
     for art in arts:
         held.setdefault(art.paragraph.element, []).append(art)
-    blocks = []
+    blocks: list[Element] = []
     for original, its_arts in held.items():
-        empties = []
+        empties: list[Element] = []
         for before in original.itersiblings(P, preceding=True) if blocks else ():
             if before in held or len(empties) > BLANKS_TO_FLOATING_ART:
                 break

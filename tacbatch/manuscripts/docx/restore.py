@@ -16,9 +16,7 @@ def remove_sheets(body: Element, package: Package) -> set[str]:
     before = _links(body)
     try:
         _restore_sections(body, dict(ours), package)
-        put_back(
-            [(cut, top_block(p, body)) for p, record in ours for cut in record.get("cuts", ())][::-1], body
-        )
+        put_back([(cut, top_block(p, body)) for p, record in ours for cut in record.get("cuts", ())], body)
     except (ValueError, TypeError, KeyError, IndexError) as error:
         raise records.altered() from error
     for paragraph, _ in ours:

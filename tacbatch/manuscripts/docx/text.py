@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import NamedTuple
 
-from tacbatch.manuscripts.characters import UNKNOWN, Script, from_symbol_font, scripted
+from tacbatch.manuscripts.characters import UNKNOWN, Script, from_symbol_font, join_scripts
 from tacbatch.manuscripts.docx import maths
-from tacbatch.manuscripts.docx.markup import Element, integer, is_on, qn, value
+from tacbatch.manuscripts.docx.markup import Element, integer, is_on, qn
 from tacbatch.manuscripts.docx.package import Package
 from tacbatch.manuscripts.docx.styles import Numbering, Role, Styles, spell_number
 
@@ -49,11 +48,7 @@ class Piece(NamedTuple):
 
 def spell(pieces: list[Piece]) -> str:
     """Join pieces, with their subscripts and superscripts in Unicode."""
-    groups = (
-        (script, "".join(piece.text for piece in same))
-        for script, same in groupby(pieces, lambda p: p.script)
-    )
-    return "".join(scripted(text, script) if script else text for script, text in groups)
+    return join_scripts([(piece.script, piece.text) for piece in pieces])
 
 
 @dataclass(eq=False)

@@ -1,7 +1,7 @@
 """Writes sheets into a document, each on a page of its own, at true size."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from tacbatch.figure import SVG, Insert, Page
 from tacbatch.manuscripts.characters import clean
 from tacbatch.manuscripts.docx import records, sections
 from tacbatch.manuscripts.docx.cuts import BOOKMARK, BOOKMARK_END, Cutter, own_run
-from tacbatch.manuscripts.docx.find import Flag, Found
+from tacbatch.manuscripts.docx.find import Found
 from tacbatch.manuscripts.docx.markup import NAMESPACES, Element, build, qn
 from tacbatch.manuscripts.docx.package import Package, Revision, UnreadablePart
 from tacbatch.manuscripts.docx.records import Record
@@ -81,7 +81,7 @@ class Writer:
 
     def _free_drawing_ids(self) -> Iterator[int]:
         """Renumber any drawing whose id another has too, which Word calls corruption, and yield unused ids."""
-        taken = set()
+        taken: set[int] = set()
         for link in self._package.related.values():
             if link.kind in _STORY_PARTS:
                 try:
@@ -106,24 +106,31 @@ class Writer:
 
     def _cut_placeholders(self, figures: list[Found], items: dict[int, _Item]) -> None:
         """A flag that calls out several figures stays until all of them are drawn."""
-        waiting = Counter(
-            flag for index, found in enumerate(figures) if index not in items for flag in found.flags
-        )
-        owners: dict[Flag, _Item] = {
-            f: item for index, item in items.items() for f in figures[index].flags if not waiting[f]
+        waiting = {flag for index, found in enumerate(figures) if index not in items for flag in found.flags}
+        owners = {
+            flag: item
+            for index, item in items.items()
+            for flag in figures[index].flags
+            if flag not in waiting
         }
         if not owners:
             return
         copies = dict(zip(self._original.iter(P), self._document.iter(P), strict=True))
-        twins: dict[Element | None, Element] = {}
-        for paragraph in {flag.paragraph.element for flag in owners}:
-            twins.update(zip(paragraph.iter(), copies[paragraph].iter(), strict=True))
+        twins = {
+            paragraph: [
+                dict(zip(paragraph.iter(), copies[twin].iter(), strict=True))
+                for twin in _stored_copies(paragraph)
+            ]
+            for paragraph in {flag.paragraph.element for flag in owners}
+        }
         for flag in sorted(owners, key=lambda flag: (flag.paragraph.index, flag.start), reverse=True):
-            pieces = [piece._replace(source=twins.get(piece.source)) for piece in flag.paragraph.pieces]
-            if cut := self._cutter.cut_placeholder(
-                twins[flag.paragraph.element], pieces, flag.start, flag.end
-            ):
-                owners[flag].cuts.append(cut)
+            for legacy, twin in enumerate(twins[flag.paragraph.element]):
+                pieces = [piece._replace(source=twin.get(piece.source)) for piece in flag.paragraph.pieces]
+                if cut := self._cutter.cut_placeholder(
+                    twin[flag.paragraph.element], pieces, flag.start, flag.end
+                ):
+                    # Word makes the legacy copy afresh when it saves, so its wording need not be kept.
+                    owners[flag].cuts.append(cut | {"text": ""} if legacy else cut)
 
     def _places(self, blocks: list[Element], after: dict[int, list[_Item]]) -> dict[Element, list[_Item]]:
         """The element that each run of sheets goes before, chosen so that no page is left blank."""
@@ -233,6 +240,19 @@ class Writer:
             '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom></pic:spPr>'
             "</pic:pic></a:graphicData></a:graphic></wp:anchor></w:drawing></w:r>"
         )
+
+
+def _stored_copies(paragraph: Element) -> list[Element]:
+    """The paragraph, and its legacy copy if it is in a text box that Word stores twice."""
+    choice = next(paragraph.iterancestors(qn("mc:Choice")), None)
+    fallback = None if choice is None else choice.getparent().find(qn("mc:Fallback"))
+    if choice is None or fallback is None:
+        return [paragraph]
+    legacy = dict(zip(choice.iter(P), fallback.iter(P), strict=False)).get(paragraph)
+    same = legacy is not None and [(n.tag, n.text) for n in legacy.iter()] == [
+        (n.tag, n.text) for n in paragraph.iter()
+    ]
+    return [paragraph, legacy] if same else [paragraph]
 
 
 def _paragraph(record: Record, section: Element | None, picture: str = "") -> Element:

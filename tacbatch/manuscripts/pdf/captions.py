@@ -253,35 +253,27 @@ class Layout:
         return self.block(top)[: len(caption.lines)]
 
     def prose(self) -> list[Line]:
-        """The running text and headings, which no figure's region may cover."""
-        outside = [line for line in self.lines if not self.in_art(line)]
-        panels = {
-            line
-            for first in outside
-            if labels.is_panel_caption(first.text) and self._under_art(first)
-            for line in self.block(first)
-        }
-        long = [
-            line
-            for line in outside
-            if len(line.text) >= _PROSE_LETTERS and line not in panels and line.size > 0.8 * self._body[0]
-        ]
+        """The running text, headings and code, which no figure's region may cover."""
+        outside = [line for line in self.lines if line.size > 0.8 * self._body[0] and not self.in_art(line)]
+        heads = [line for line in outside if labels.is_panel_caption(line.text) and self._under_art(line)]
+        panel_captions = {line for head in heads for line in self.block(head)}
+        outside = [line for line in outside if line not in panel_captions]
+        long = {line for line in outside if len(line.text) >= _PROSE_LETTERS}
+        # Text that stands level with art may be a column of its labels.
+        clear = {line for line in outside if all(box.gaps(line.box)[1] > 0 for box in self._art)}
         margins = Counter(round(line.box.left) for line in long)
-        return [
-            line
-            for line in outside
-            if line not in panels
-            and line.size > 0.8 * self._body[0]
-            and (
-                (line in long and (margins[round(line.box.left)] > 1 or not self._by_art(line)))
-                or (
-                    margins[round(line.box.left)] > 1
-                    and len(line.text) > 3
-                    and line.size >= 0.95 * self._body[0]
-                    and not self._by_art(line)
-                )
-            )
-        ]
+        columns = Counter(round(line.box.left) for line in clear if len(line.text) > 3)
+
+        def is_prose(line: Line) -> bool:
+            left = round(line.box.left)
+            if line in clear and columns[left] > 2:
+                return True
+            if line in long:
+                return margins[left] > 1 or not self._by_art(line)
+            in_body_type = len(line.text) > 3 and line.size >= 0.95 * self._body[0]
+            return margins[left] > 1 and in_body_type and not self._by_art(line)
+
+        return list(filter(is_prose, outside))
 
     def _under_art(self, line: Line) -> bool:
         above = Box(line.box.left, line.box.top - 4 * line.size, line.box.right, line.box.top)
@@ -289,8 +281,11 @@ class Layout:
 
     def _by_art(self, line: Line) -> bool:
         """Whether it is close enough to a drawing, and narrow enough, to be its title or an axis label."""
-        near = line.box.grown(line.size)
-        return any(box.meets(near) and box.width > line.box.width for box in self._art)
+        near = line.box.grown(2 * line.size)
+        return any(
+            box.meets(near) and box.grown(2 * line.size).gaps(line.box)[0] <= -line.box.width
+            for box in self._art
+        )
 
 
 def _wrapped(line: Line, following: Line, margin: float) -> bool:

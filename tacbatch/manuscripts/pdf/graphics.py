@@ -14,9 +14,9 @@ from tacbatch.manuscripts.pdf.geometry import Box
 THIN = 2.5  # points: a rule, an underline or a fraction bar
 _TOUCHING = 4.0
 _MOST_CLUSTERS = 150  # past this many, as in a scatter plot, nearby clusters are merged
-_LARGE = 60.0  # only objects this large are worth the cost of asking for their clip and colour
+_LARGE = 60.0  # only objects this large are worth the cost of asking for their colour
 _DEEPEST_FORM = 12
-_CLIP_SEGMENTS = 64
+_SAMPLED_SEGMENTS = 64
 _HASHED_SEGMENTS = 1000
 _SAMPLED = 60
 _RASTER_SHARE = 0.35
@@ -49,19 +49,25 @@ def page_graphics(page: pdfium.PdfPage, bounds: Box) -> list[Graphic]:
     return list(_visible(objects, None, bounds, 0))
 
 
-def _visible(objects: Iterator[Any], matrix: Matrix | None, clip: Box, depth: int) -> Iterator[Graphic]:
+def _visible(objects: Iterator[Any], matrix: Matrix | None, window: Box, depth: int) -> Iterator[Graphic]:
+    clips: dict[tuple[int, bytes], Box] = {}
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
     for handle in objects:
         kind = raw.FPDFPageObj_GetType(handle)
         if kind == raw.FPDF_PAGEOBJ_TEXT or not raw.FPDFPageObj_GetBounds(handle, left, bottom, right, top):
             continue
         box = _placed(left.value, bottom.value, right.value, top.value, matrix)
-        if kind != raw.FPDF_PAGEOBJ_PATH or box[2] - box[0] > _LARGE or box[3] - box[1] > _LARGE:
-            if kind == raw.FPDF_PAGEOBJ_PATH and _is_blank(handle):
-                continue
-            box = _clipped(handle, box, matrix)
-        if not clip.holds(box):
-            box &= clip
+        large = box[2] - box[0] > _LARGE or box[3] - box[1] > _LARGE
+        if large and kind == raw.FPDF_PAGEOBJ_PATH and _is_blank(handle):
+            continue
+        clip = raw.FPDFPageObj_GetClipPath(handle)
+        shown = window
+        if (paths := raw.FPDFClipPath_CountPaths(clip)) > 0:
+            # Objects under one clip share its segments, so it is measured once.
+            key = paths, bytes(raw.FPDFClipPath_GetPathSegment(clip, paths - 1, 0))
+            shown = clips.get(key) or clips.setdefault(key, _clipped(window, clip, matrix))
+        if not shown.holds(box):
+            box &= shown
         if not (box[0] <= box[2] and box[1] <= box[3]):
             continue
         if kind != raw.FPDF_PAGEOBJ_FORM:
@@ -101,11 +107,10 @@ def _point(segment: Any) -> tuple[float, float]:
     return x.value, y.value
 
 
-def _clipped(handle: Any, box: Box, matrix: Matrix | None) -> Box:
-    clip = raw.FPDFPageObj_GetClipPath(handle)
+def _clipped(box: Box, clip: Any, matrix: Matrix | None) -> Box:
     for path in range(raw.FPDFClipPath_CountPaths(clip)):
         count = raw.FPDFClipPath_CountPathSegments(clip, path)
-        if 0 < count <= _CLIP_SEGMENTS:
+        if count > 0:
             xs, ys = zip(
                 *(_point(raw.FPDFClipPath_GetPathSegment(clip, path, n)) for n in range(count)), strict=True
             )
@@ -139,7 +144,7 @@ def _is_shaped(graphic: Graphic) -> bool:
     box = graphic.box
     if min(box.width, box.height) < THIN:
         return False
-    count = min(raw.FPDFPath_CountSegments(graphic.handle), _CLIP_SEGMENTS)
+    count = min(raw.FPDFPath_CountSegments(graphic.handle), _SAMPLED_SEGMENTS)
     segments = [raw.FPDFPath_GetPathSegment(graphic.handle, index) for index in range(count)]
     points = [_point(segment) for segment in segments]
     slants = [

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
@@ -31,6 +32,8 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 class PdfManuscript:
+    suffix = ".pdf"
+
     def __init__(self, data: bytes) -> None:
         self._data = data
         document = _load(data)
@@ -110,4 +113,6 @@ def _rewritten(data: bytes) -> bytes:
     document = _load(data)
     document.save(buffer, flags=raw.FPDF_REMOVE_SECURITY)
     document.close()
-    return buffer.getvalue()
+    # pdfium makes up a new file identifier each time, and the same input must give the same bytes.
+    body, keyword, trailer = buffer.getvalue().rpartition(b"trailer")
+    return body + keyword + re.sub(rb"/ID\s*\[[^\]]*\]", b"", trailer)

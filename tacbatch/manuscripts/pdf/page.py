@@ -200,6 +200,8 @@ class PageReader:
             art = regions.without_frames(graphics, heads)
             layout = Layout(upright, self._layer, art)
         captions = layout.captions()
+        art = [part for cluster in art for part in regions.divided(cluster, captions)]
+        layout = Layout(upright, self._layer, art)
         in_captions = {line for caption in captions for line in caption.lines}
         prose = [line for line in layout.prose() if line not in in_captions]
         art = [c for c in art if not any(line.box.grown(3).holds(c.box) for line in (*prose, *in_captions))]
@@ -220,7 +222,7 @@ class PageReader:
             if caption.heading and (caption.art or caption.certain):
                 others = [cluster.box for other in captions if other is not caption for cluster in other.art]
                 region = (
-                    self._region(caption.art, caption.box, loose, walls + others, turns)
+                    self._region(caption.art, caption.box, loose, walls, others, turns)
                     if caption.art
                     else None
                 )
@@ -230,7 +232,7 @@ class PageReader:
         for group in groups:
             others = [union(cluster.box for cluster in other) for other in groups if other is not group]
             large = [box for box in others if min(box.width, box.height) >= _SMALLEST_PICTURE]
-            self._add_picture(group, layout, loose, walls + large, turns, reading)
+            self._add_picture(group, layout, loose, walls, large, turns, reading)
         if flagged:
             on_art = {line for caption in captions if caption.art for line in caption.lines}
             reading.passages += self._passages([line for line in upright if line not in on_art], layout)
@@ -247,9 +249,10 @@ class PageReader:
         caption: Box | None,
         loose: list[tuple[Box, Line]],
         walls: list[Box],
+        others: list[Box],
         turns: int,
     ) -> Region:
-        box, words = regions.with_labels(art, caption, loose, walls)
+        box, words = regions.with_labels(art, caption, loose, walls, others)
         members = [graphic for cluster in art for graphic in cluster.members]
         members += self._backdrop
         text = " ".join(sorted(line.text for line in words))
@@ -269,6 +272,7 @@ class PageReader:
         layout: Layout,
         loose: list[tuple[Box, Line]],
         walls: list[Box],
+        others: list[Box],
         turns: int,
         reading: PageReading,
     ) -> None:
@@ -291,6 +295,7 @@ class PageReader:
             lines[0].box if lines else None,
             [p for p in loose if p[1] not in lines],
             walls + [line.box for line in lines],
+            others,
             turns,
         )
         if lines:

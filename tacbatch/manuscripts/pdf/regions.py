@@ -16,6 +16,7 @@ _BESIDE_ART = 60
 _BETWEEN_PANELS = 90
 _BETWEEN_PARTS = 24  # of one picture that has no caption to hold it together
 _TO_LABEL = 14
+_TO_AXIS_TITLE = 50
 _PAD = 2
 _BELOW_COST, _BESIDE_COST, _TEXT_BOX_COST = 30, 25, 40  # captions usually stand under their art
 
@@ -53,7 +54,7 @@ def _frames(graphic: Graphic, whole: Box, captions: list[Box]) -> bool:
 def assign(captions: list[Caption], art: list[Cluster], prose: list[Box], loose: list[Box]) -> list[Cluster]:
     """Fill in each caption's art. `loose` is the text that may be labels. Returns the clusters that are left."""
     walls = [*prose, *(line.box for caption in captions for line in caption.lines)]
-    free = [part for cluster in art for part in _divided(cluster, captions)]
+    free = list(art)
     costs = ((_seed_cost(c, cluster, walls, loose), c, cluster) for c in captions for cluster in free)
     for caption, cluster in _best_pairs(
         [_Offer(cost, c, cluster) for cost, c, cluster in costs if cost is not None]
@@ -89,7 +90,7 @@ def assign(captions: list[Caption], art: list[Cluster], prose: list[Box], loose:
             return free
 
 
-def _divided(cluster: Cluster, captions: list[Caption]) -> list[Cluster]:
+def divided(cluster: Cluster, captions: list[Caption]) -> list[Cluster]:
     """Figures side by side may touch. Cut a cluster between the captions that stand in a row along it."""
     art = cluster.box
     along = [
@@ -225,16 +226,35 @@ def pictures(art: list[Cluster], walls: list[Box]) -> list[list[Cluster]]:
 
 
 def with_labels(
-    art: list[Cluster], caption: Box | None, loose: list[tuple[Box, Line]], walls: list[Box]
+    art: list[Cluster],
+    caption: Box | None,
+    loose: list[tuple[Box, Line]],
+    walls: list[Box],
+    others: list[Box],
 ) -> tuple[Box, list[Line]]:
-    """The art's region, grown over the text that labels it, and that text."""
-    region = union(cluster.box for cluster in art)
+    """The art's region, grown over the text that labels it, and that text. `others` is other figures' art."""
+    region = drawn = union(cluster.box for cluster in art)
     reach = region.grown(_TO_LABEL)
     if caption and region.bottom <= caption.top:
         reach |= Box(region.left, region.top, region.right, caption.top)
+
+    def is_label(box: Box) -> bool:
+        """A title stands further off than other labels, but is centred on a side of the art."""
+        off_centre = min(
+            abs(box[axis] + box[axis + 2] - drawn[axis] - drawn[axis + 2]) / 2 for axis in (0, 1)
+        )
+        is_title = off_centre < _TO_LABEL and max(drawn.gaps(box)) < _TO_AXIS_TITLE
+        return reach.meets(box) or (is_title and reach.grown(_TO_LABEL).meets(box))
+
     taken = []
-    while near := [pair for pair in loose if reach.meets(pair[0])]:
-        loose = [pair for pair in loose if not reach.meets(pair[0])]
+    walls = walls + others
+    loose = [
+        (box, line)
+        for box, line in loose
+        if max(drawn.gaps(box)) <= min([2 * _BETWEEN_PANELS, *(max(0, *other.gaps(box)) for other in others)])
+    ]
+    while near := [pair for pair in loose if is_label(pair[0])]:
+        loose = [pair for pair in loose if not is_label(pair[0])]
         for box, line in near:
             if region.holds(box) or not _crosses(region, box, walls):
                 region |= box

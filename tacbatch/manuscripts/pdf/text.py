@@ -6,18 +6,18 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tacbatch.manuscripts.characters import UNKNOWN, Script, from_symbol_font, scripted
+from tacbatch.manuscripts.characters import UNKNOWN, Script, from_symbol_font, join_scripts
 from tacbatch.manuscripts.labels import read_label
 from tacbatch.manuscripts.pdf.geometry import Box
 
 LINE_END_HYPHEN = "\x02"
 _HYPHEN_OR_UNMAPPED = "\ufffe"  # what pdfium's running text has for both
-_WORD = re.compile(r"[^ \r\n\t\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
+# A carriage return by itself is TeX's code for the "fl" ligature.
+_WORD = re.compile(r"(?:[^ \r\n\t\x02\ufffe]+|\r(?!\n))+[\x02\ufffe]?|[\x02\ufffe]")
 ASCENT, DESCENT = 0.75, 0.2
 _WIDEST_SPACE, _WIDE_SPACE, _THIN_SPACE = 2.0, 0.8, 0.2  # in ems
 _SCRIPT_SIZE, _SCRIPT_SHIFT = 0.88, 0.1
@@ -30,7 +30,7 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+_LOOSE_ACCENT = re.compile(rf"(?!(?<!\w)[`´])([{''.join(_ACCENTS)}])([A-Za-zı])")  # but not an opening quote
 
 
 @dataclass(eq=False, slots=True)
@@ -83,8 +83,11 @@ class TextLayer:
             if math.isfinite(matrix.a + matrix.b)
             else 0
         )
-        if abs(size) < 3:  # a bitmap font has no true size
-            size = 1.4 * self._box(index, turns).height
+        if (
+            abs(size) < 3
+        ):  # some bitmap fonts have no true size, so it is judged from the tallest letter nearby
+            nearby = range(index, min(index + 12, len(self._characters)))
+            size = 1.4 * max(self._box(near, turns).height for near in nearby)
         return max(abs(size), 1), turns
 
     def _origin(self, index: int, turns: int) -> tuple[float, float]:
@@ -150,32 +153,27 @@ class TextLayer:
     def read(self, line: Line) -> str:
         """A line's exact text: scripts in Unicode, accents on their letters, and unknown characters marked."""
         indices = range(line.start, line.end)
-        printed = [index for index in indices if not self._characters[index].isspace()]
-        unmapped = {index for index in printed if raw.FPDFText_HasUnicodeMapError(self._raw, index) == 1}
-        if len(unmapped) > len(printed) / 2:
-            unmapped = set()  # an old TeX font maps nothing, but its codes are ASCII
+        unmapped = {index for index in indices if raw.FPDFText_HasUnicodeMapError(self._raw, index) == 1}
+        # An old TeX font maps nothing, but apart from its ligatures its codes are ASCII.
+        is_ascii = len(unmapped) > len(line.text.replace(" ", "")) / 2
         pieces: list[tuple[Script | None, str]] = []
         for index in indices:
             character = self._characters[index]
-            if character == "\n" and index + 1 < line.end:
-                gap = self._origin(index + 1, line.turns)[0] - self._box(index - 2, line.turns).right
-                pieces += [(None, " ")] if gap > _THIN_SPACE * line.size else []
-            elif character.isspace():
-                pieces += [(None, " ")] if character != "\r" else []
-            elif character in (LINE_END_HYPHEN, _HYPHEN_OR_UNMAPPED):
+            if character in (LINE_END_HYPHEN, _HYPHEN_OR_UNMAPPED):
                 hyphen = index == line.end - 1 and raw.FPDFText_IsHyphen(self._raw, index) == 1
                 pieces.append((None, "-" if hyphen else UNKNOWN))
-            elif index in unmapped:
+            elif index in unmapped and character != " " and not (is_ascii and " " < character <= "~"):
                 pieces.append((None, UNKNOWN))
-            else:
+            elif character == "\n":  # pdfium breaks the line at a script
+                gap = self._origin(index + 1, line.turns)[0] - self._box(index - 2, line.turns).right
+                pieces += [(None, " ")] if gap > _THIN_SPACE * line.size else []
+            elif character in " \t\xa0":
+                pieces.append((None, " "))
+            elif character != "\r":
                 if "\uf000" < character < "\uf100" and b"Symbol" in self.face(index)[0]:
                     character = from_symbol_font(character)
                 pieces.append((self._script(index, line), character))
-        groups = (
-            (script, "".join(text for _, text in same)) for script, same in groupby(pieces, lambda p: p[0])
-        )
-        text = "".join(scripted(text, script) if script else text for script, text in groups)
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = join_scripts(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         return _LOOSE_ACCENT.sub(_accented, text).replace(f"{UNKNOWN}→", "↦").replace("/∈", "∉")
 
     def _script(self, index: int, line: Line) -> Script | None:

@@ -6,6 +6,7 @@ labels end in "tactile". These marks are a stored format: later releases must go
 
 import io
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from pypdf.generic import (
     ArrayObject,
     BooleanObject,
     DictionaryObject,
+    IndirectObject,
     NameObject,
     NumberObject,
     RectangleObject,
@@ -27,6 +29,7 @@ from tacbatch.manuscripts.pdf.page import Region
 
 _MARK = NameObject("/Tacbatch")
 _FORMAT = 1
+_DEEPEST_COPY = 1_000_000
 _BOOKMARKS_TITLE = "Tactile graphics"
 _NOTES_TITLE = "Transcriber's notes"
 _NAME_IN_CONTENT = re.compile(rb"/([^\s/\[\]<>(){}%]+)")
@@ -47,6 +50,12 @@ def _dictionary(**entries: Any) -> DictionaryObject:
     )
 
 
+def _entry(dictionary: Any, key: str) -> Any:
+    """Like `get`, which in pypdf does not follow a reference."""
+    found = dictionary.get(key)
+    return None if found is None else found.get_object()
+
+
 def open_reader(data: bytes, pages: int | None = None) -> PdfReader:
     """Raises ValueError if pypdf does not see the pages that pdfium saw, as sheets would then be misplaced."""
     reader = PdfReader(io.BytesIO(data))
@@ -57,7 +66,14 @@ def open_reader(data: bytes, pages: int | None = None) -> PdfReader:
 
 def _copy(data: bytes, pages: int | None = None) -> PdfWriter:
     reader = open_reader(data, pages)
-    writer = PdfWriter(clone_from=reader)
+    # pypdf recurses along every chain of links, and a book's may run through all its pages. Calls from Python
+    # to Python use no C stack, so a higher limit is safe.
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _DEEPEST_COPY))
+    try:
+        writer = PdfWriter(clone_from=reader)
+    finally:
+        sys.setrecursionlimit(limit)
     writer.pdf_header = max(reader.pdf_header, "%PDF-1.5")
     return writer
 
@@ -87,7 +103,7 @@ def add_sheets(
         pages.append(original)
         new_labels.append(labels[index])
         for insert in after.get(index, ()):
-            added = [
+            added: list[Any] = [
                 PdfReader(io.BytesIO(sheet.pdf)).pages[0].clone(writer, ignore_fields=["/Parent"])
                 for sheet in insert.pages
             ]
@@ -104,32 +120,49 @@ def add_sheets(
             bookmarks.append((insert.title, added[0].indirect_reference))
     _set_pages(writer, pages)
     _write_labels(writer, new_labels)
-    holder = writer.add_outline_item(_BOOKMARKS_TITLE, bookmarks[0][1])
+    holder = writer.add_outline_item(title=_BOOKMARKS_TITLE, page_number=bookmarks[0][1])
     holder.get_object()[_MARK] = BooleanObject(True)  # type: ignore[index]
     for title, target in bookmarks:
-        writer.add_outline_item(title, target, holder)
+        writer.add_outline_item(title=title, page_number=target, parent=holder)
     return _saved(writer)
 
 
 def remove_sheets(data: bytes) -> bytes:
     """The manuscript that an earlier run added sheets to."""
     writer = _copy(data)
-    marks: list[Any] = [page.get(_MARK) for page in writer.pages]
+    marks: list[Any] = [_entry(page, _MARK) for page in writer.pages]
     if all(mark is None for mark in marks) or all(mark is not None for mark in marks):
         return data
     labels = [label for label, mark in zip(_read_labels(writer), marks, strict=True) if mark is None]
     _set_pages(writer, [page for page, mark in zip(writer.pages, marks, strict=True) if mark is None])
-    if any(mark.get_object().get("/HadLabels") == True for mark in marks if mark is not None):  # noqa: E712
+    if any(mark["/HadLabels"].value for mark in marks if mark is not None):
         _write_labels(writer, labels)
     else:
         writer.root_object.pop("/PageLabels", None)
-    outline = writer.get_outline_root()
-    for item in [item for item in outline.children() if _MARK in item]:
-        outline.remove_child(item)
-    if "/First" not in outline:
-        del writer.root_object["/Outlines"]
+    if "/Outlines" in writer.root_object:
+        _remove_bookmarks(writer.root_object)
     # A second copy leaves behind what nothing refers to any more.
     return _saved(_copy(_saved(writer)))
+
+
+def _remove_bookmarks(catalog: Any) -> None:
+    outline = catalog["/Outlines"]
+    items: dict[int, Any] = {}
+    link = outline.get("/First")
+    while isinstance(link, IndirectObject) and link.idnum not in items:
+        items[link.idnum] = link
+        link = items[link.idnum].get_object().get("/Next")
+    kept = [link for link in items.values() if _MARK not in link.get_object()]
+    if not kept:
+        del catalog["/Outlines"]
+        return
+    for before, link, after in zip([None, *kept], kept, [*kept[1:], None], strict=False):
+        item = link.get_object()
+        item.pop("/Prev", None)
+        item.pop("/Next", None)
+        item.update(_dictionary(Prev=before, Next=after))
+    shown = sum(1 + max(0, _entry(link.get_object(), "/Count") or 0) for link in kept)
+    outline.update(_dictionary(First=kept[0], Last=kept[-1], Count=NumberObject(shown)))
 
 
 def _set_pages(writer: PdfWriter, pages: list[PageObject]) -> None:
@@ -142,23 +175,23 @@ def _set_pages(writer: PdfWriter, pages: list[PageObject]) -> None:
 
 def _read_labels(writer: PdfWriter) -> list[_Label]:
     ranges: dict[int, Any] = {}
-    pending: list[Any] = [writer.root_object["/PageLabels"]] if "/PageLabels" in writer.root_object else []
+    pending: list[Any] = [_entry(writer.root_object, "/PageLabels")]
     seen = set()
     while pending:
-        node = pending.pop().get_object()
+        node: Any = pending.pop()
         if isinstance(node, dict) and id(node) not in seen:
             seen.add(id(node))
-            numbers = node["/Nums"] if "/Nums" in node else []  # noqa: SIM401  (only indexing resolves references)
+            numbers = _entry(node, "/Nums") or []
             ranges |= {
                 int(start.get_object()): entry.get_object()
                 for start, entry in zip(numbers[::2], numbers[1::2], strict=False)
             }
-            pending += node["/Kids"] if "/Kids" in node else []  # noqa: SIM401
+            pending += [kid.get_object() for kid in _entry(node, "/Kids") or []]
     labels = []
     label = _Label(NameObject("/D"), None, 0)
     for index in range(len(writer.pages)):
         if isinstance(entry := ranges.get(index), dict):
-            style, prefix, start = (entry[key] if key in entry else None for key in ("/S", "/P", "/St"))  # noqa: SIM401
+            style, prefix, start = (_entry(entry, key) for key in ("/S", "/P", "/St"))
             label = _Label(style, prefix, int(start or 1))
         else:
             label = label._replace(number=label.number + 1)
@@ -184,7 +217,7 @@ def cut_out(reader: PdfReader, region: Region) -> bytes:
     used = {
         b"/" + name for name in _NAME_IN_CONTENT.findall(contents.get_data() if contents is not None else b"")
     }
-    resources: Any = DictionaryObject(source["/Resources"] if "/Resources" in source else {})  # noqa: SIM401
+    resources: Any = DictionaryObject(_entry(source, "/Resources") or {})
     for kind in _PRUNED_RESOURCES:
         if kind in resources and not any(b"#" in name for name in used):
             resources[NameObject(kind)] = DictionaryObject(
