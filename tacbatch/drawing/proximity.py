@@ -1,6 +1,6 @@
 """Finds where lines come too close to tell apart, and tells that from lines that merely meet.
 
-Lines are cut into short segments, and every two segments that are near each other form a pair. From each pair we
+Lines are cut into short segments, and every two that are near each other form a pair. From each pair we
 walk along the ink for as long as the gap narrows. A walk that ends in contact started in the wedge of a
 junction. One that ends with a gap still open has found a pinch.
 """

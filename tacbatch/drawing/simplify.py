@@ -1,4 +1,4 @@
-"""Simplifies a drawing at its final size, in millimetres, until a finger can follow it, and says what was lost."""
+"""Simplifies a drawing at its final size until a finger can follow it, and says what was lost."""
 
 import math
 from collections.abc import Sequence
@@ -99,7 +99,7 @@ def simplify(drawing: Drawing, spacing: Spacing) -> Simplified:
 
 
 def _invented(before: Sequence[Line], after: Sequence[Line], spacing: Spacing) -> float:
-    """The length of line that lies where there was none. It counts twice, as it also hides as much that went."""
+    """The length of line that lies where there was none, doubled, as it also hides as much that went."""
     changed = [line.points for line in set(after) - set(before)]
     if not changed:
         return 0.0
@@ -156,7 +156,7 @@ def _clusters(network: Network) -> list[tuple[list[Strand], float]]:
 
 
 def _take_blobs(network: Network) -> tuple[Network | None, list[XY], float]:
-    """Takes out shapes too small to feel: the strands left, where dots go instead, and the length that they replace."""
+    """Takes out what is too small to feel: the strands left, where dots go, and the length they replace."""
     strands: list[Strand] = []
     blobs, replaced, changed = [], 0.0, False
     for members, length in _clusters(network):
@@ -204,7 +204,7 @@ def _without_scraps(network: Network) -> list[Strand]:
 def _place_dots(
     spots: Sequence[XY], points: Sequence[Point], ink: shapely.Geometry, spacing: Spacing
 ) -> tuple[list[Point], int]:
-    """A dot at or near each spot, clear of the lines and on the same side of them, and how many had no place."""
+    """A dot at or near each spot, clear of the lines and on the same side of them; and how many are lost."""
     shapely.prepare(ink)
     turns = np.linspace(0, 2 * math.pi, 16, endpoint=False)
     circle = np.column_stack([np.cos(turns), np.sin(turns)]) * spacing.lines
@@ -283,7 +283,7 @@ def _follow(
 
 
 def _thin_grid(grid: Sequence[Line]) -> tuple[list[Line], bool]:
-    """Every so-manyth line each way, so that none is within 10 mm of the next (LN-7, GR-1); and whether all stay."""
+    """Every second or later line each way, to keep them 10 mm apart (LN-7, GR-1); and whether all stay."""
     kept = list(grid)
     for axis in (0, 1):
         straight = [line for line in grid if np.ptp(np.array(line.points)[:, axis]) < ON_LINE]

@@ -1,4 +1,4 @@
-"""Untangles lines in millimetres: closes gaps, trims stubs, eases near lines apart, and merges what still crowds."""
+"""Untangles lines: closes gaps, trims stubs, eases near lines apart, and merges what still crowds."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -124,7 +124,7 @@ def _any_within(points: Floats, others: Floats, distance: float) -> Bools:
 
 
 def _mend_ends(network: Network, join_breaks: bool) -> list[Strand] | None:
-    """Trims stubs. A loose end that nearly reaches a line is carried on to it, or drawn back. None if nothing changes."""
+    """Trims stubs, and joins or draws back each end that nearly reaches a line. None if nothing changes."""
     loose = (network.tails > 2 * TOUCH) & ~np.array([strand.fixed for strand in network.strands])[:, None]
     ends = [_End(network, path, side) for path, side in np.argwhere(loose).tolist()]
     targets = _breaks(ends, network) if join_breaks else {}
@@ -195,7 +195,7 @@ def _breaks(ends: list[_End], network: Network) -> dict[int, Floats]:
 
 
 def _nearly_reached(end: _End, network: Network) -> tuple[int, Floats] | None:
-    """The nearest line ahead of a loose end, if it is too near to feel apart: the pair, and the place on it."""
+    """The nearest line ahead of a loose end, if too near to feel apart: the pair, and the place on it."""
     pairs = network.pairs
     (near,) = np.nonzero(((pairs.first == end.segment) | (pairs.second == end.segment)) & pairs.pinched)
     if not len(near):

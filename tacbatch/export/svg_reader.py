@@ -1,4 +1,4 @@
-"""Reads a sheet's SVG, as we wrote it or as an editor saved it. What is drawn counts, not what attributes claim."""
+"""Reads a sheet's SVG, ours or an editor's. What is drawn counts, not what attributes claim."""
 
 import re
 from dataclasses import replace
@@ -60,7 +60,7 @@ def read_svg(data: bytes, profile: Profile | None = None) -> Sheet:
         # The last four are how the path and transform parsers meet malformed data.
         cause = str(error) if isinstance(error, etree.XMLSyntaxError | ValueError) else ""
         raise InputError(
-            f"It is not a readable SVG ({cause or 'a path or transform is malformed'}); save it again as plain SVG."
+            f"It is not a readable SVG ({cause or 'a path is malformed'}); save it again as plain SVG."
         ) from error
     return reader.sheet(profile or _profile(root, size, reader), size)
 
@@ -224,7 +224,10 @@ class _Reader:
     def sheet(self, profile: Profile, size: XY) -> Sheet:
         braille, paper, faults = profile.medium.braille, profile.paper, list(self._faults.values())
         if not _is_size(paper, size):
-            message = f"The page is {size[0]:.1f} by {size[1]:.1f} mm; {paper.name} is {paper.width:g} by {paper.height:g} mm."
+            message = (
+                f"The page is {size[0]:.1f} by {size[1]:.1f} mm; "
+                f"{paper.name} is {paper.width:g} by {paper.height:g} mm."
+            )
             faults.append(Finding("PG-1", "error", message, (0.0, 0.0)))
         runs = [_run(owner, dots, braille) for owner, dots in self.dots.items() if dots]
         # Typed braille stands on its baseline.
@@ -271,8 +274,10 @@ def _dots(shape: Shape, stroke: float) -> list[Dot]:
         x, y = shape.number("cx"), shape.number("cy")
         dots = [(a * x + c * y + e, b * x + d * y + f, 2 * shape.number("r") * shape.scale + stroke)]
     else:
-        boxes = [(path.min(axis=0), path.max(axis=0)) for path in shape.paths()]
-        dots = [(*((low + high) / 2).tolist(), float((high - low).mean()) + stroke) for low, high in boxes]
+        dots = []
+        for path in shape.paths():
+            x, y = ((path.min(axis=0) + path.max(axis=0)) / 2).tolist()
+            dots.append((x, y, float(np.ptp(path, axis=0).mean()) + stroke))
     if not all(abs(value) < FURTHEST for dot in dots for value in dot):
         raise ValueError("something lies metres from the page")
     return [dot for dot in dots if dot[2] > 0]
@@ -307,7 +312,7 @@ def _run(lineage: tuple[Element, ...], dots: list[Dot], size: BrailleSize) -> Ru
 def _mark(shape: Shape, paths: tuple[Path, ...], width: float, filled: bool) -> Mark:
     name = _layer(shape)
     layer: Layer = "leads" if name == "leads" else "key" if name == "key" else "art"
-    roles = [role for element in shape.lineage if (role := _role_of(element))]
+    roles = [declared for element in shape.lineage if (declared := _role_of(element))]
     role, kind = next((role for role in reversed(roles) if role[1]), roles[-1] if roles else ("", ""))
     if shape.is_marker:
         role, kind = "arrowhead", ""

@@ -177,8 +177,8 @@ class Painter:
             orient, (dx, dy) = marker.get("orient", "0"), np.subtract(points[tip], points[behind])
             turn = math.degrees(math.atan2(dy, dx)) + 180 * (tip == 0 and orient == "auto")
             size = length(shape.style["stroke-width"]) if marker.get("markerUnits") != "userSpaceOnUse" else 1
-            sides = (length(marker.get(side, "3")) for side in ("markerWidth", "markerHeight"))
-            size *= view_matrix(marker.get("viewBox"), *sides)[0, 0]
+            width, height = (length(marker.get(side, "3")) for side in ("markerWidth", "markerHeight"))
+            size *= view_matrix(marker.get("viewBox"), width, height)[0, 0]
             own = _transform(
                 f"rotate({turn if orient.startswith('auto') else numbers(orient)[0]:f}) scale({size:f})"
             )

@@ -64,7 +64,7 @@ def _ends(marks: Sequence[Mark]) -> set[XY]:
 def clear_grid(
     grid: Sequence[Mark], keep_out: shapely.Geometry, others: Sequence[Mark], medium: Medium
 ) -> list[Mark]:
-    """The grid without what lies in `keep_out`, or near a data line, or so near another line as to blur it."""
+    """The grid without what lies in `keep_out`, near a data line, or so near a line as to blur it."""
     if not grid:
         return []
     radius = max(reach(mark.width, medium) for mark in grid)

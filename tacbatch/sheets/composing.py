@@ -14,10 +14,10 @@ from tacbatch.sheets.pages import FIRST_LINE, capacity, paginate, set_rows
 from tacbatch.sheets.rules import check
 from tacbatch.sheets.text import Row, Transcriber, heading, paragraph
 
-LEAST_SHARED_HEIGHT = 110.0  # with less under the text, a drawing is made for a whole sheet
+LEAST_SHARED_HEIGHT = 120.0  # with less under the text, a drawing is made for a whole sheet
 LEAST_SHARED_SCALE = 0.6  # of the size it would have on a sheet of its own
 MOST_REFITS = 3
-OVERRUN = 3.0  # how far an exact drawing may pass its room and still be inside the margins' allowance
+OVERRUN = (3.0, 1.0)  # how far a drawing may pass its room: into the margin, and towards the page number
 
 Part = Callable[[Room], Drawing]
 
@@ -99,9 +99,8 @@ class _Composer:
                 return None
             if option := self._under_text(layout, caption, notes):
                 return option
-            used, before = self._lines_before(layout, caption, notes), used
-            if used is not None and used <= before:
-                return None
+            needed = self._lines_before(layout, caption, notes)
+            used = needed if needed is not None and needed > used else None
         return None
 
     def _alone(self, part: Part, caption: str, notes: Sequence[str]) -> _Option:
@@ -156,7 +155,7 @@ class _Composer:
         return paginate(self._preamble(layout, caption, notes), self._page_lines())
 
     def _lines_before(self, layout: Layout | None, caption: str, notes: Sequence[str]) -> int | None:
-        """The lines above a graphic that follows its text, or None if that would part it from some of its key."""
+        """The lines above a graphic that follows its text; None if that would part it from its key."""
         *earlier, last = self._pages(layout, caption, notes) or [[]]
         return (
             None if any(_kind(page) == "key" for page in earlier) else len(self._over_graphic(last, layout))
@@ -180,7 +179,7 @@ class _Composer:
 
     def _fits(self, layout: Layout, used: int) -> bool:
         (width, height), (room_width, room_height) = layout.size, self._room(used)
-        return width <= room_width + OVERRUN and height <= room_height + OVERRUN
+        return width <= room_width + OVERRUN[0] and height <= room_height + OVERRUN[1]
 
     def _lay_out(self, part: Part, used: int) -> Layout:
         """A part in the room under `used` lines, asked for again with less if it overruns."""

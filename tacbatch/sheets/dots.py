@@ -107,7 +107,7 @@ def _nearest(points: Floats) -> Ints:
 
 
 def _crossings(starts: Floats, ends: Floats, width: float, sparse: bool) -> tuple[Ints, Ints]:
-    """A dot, or a stack of them for a wide line, wherever an edge crosses a column (or a row, if it is steep)."""
+    """A dot, or a stack for a wide line, wherever an edge crosses a column (or a row, if it is steep)."""
     steep = (np.abs(ends - starts) @ (-1, 1) > ROUNDING)[:, None]
     starts, ends = np.where(steep, starts[:, ::-1], starts), np.where(steep, ends[:, ::-1], ends)
     low = np.ceil(np.minimum(starts[:, 0], ends[:, 0]) - ROUNDING).astype(np.intp)

@@ -1,4 +1,4 @@
-"""Readies a drawing for layout: drops what has no extent, and scales it to the room, leaving space for labels."""
+"""Readies a drawing for layout: drops what has no extent, and scales it to leave space for its labels."""
 
 from collections.abc import Callable
 from dataclasses import replace

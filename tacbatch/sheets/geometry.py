@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
-from itertools import cycle
+from itertools import cycle, pairwise
 
 import numpy as np
 import shapely
@@ -88,7 +88,7 @@ def paths_of(geometry: shapely.Geometry) -> tuple[Path, ...]:
         return ()
     flat = as_path(points)
     stops = [0, *(np.flatnonzero(np.diff(owners)) + 1).tolist(), len(flat)]
-    return tuple(flat[start:stop] for start, stop in zip(stops, stops[1:], strict=False))
+    return tuple(flat[start:stop] for start, stop in pairwise(stops))
 
 
 def reach(width: float, medium: Medium) -> float:

@@ -1,4 +1,4 @@
-"""Letter codes for labels that do not fit, and the key that explains them with the textures, lines and symbols."""
+"""Letter codes for labels that do not fit, and the key to them and to textures, lines and symbols."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -76,8 +76,9 @@ def key_rows(
     transcriber: Transcriber,
     profile: Profile,
 ) -> list[Row]:
-    """A key: samples in the order given, then codes alphabetically (KY-7, KY-8), all within one note (KY-11)."""
-    entries = [*samples, *sorted(codes, key=lambda entry: entry[0].text)]
+    """A key: samples in the order given, then codes alphabetically (KY-7, KY-8), in one note (KY-11)."""
+    entries: list[tuple[Sequence[Mark] | Words, str]] = [*samples]
+    entries += sorted(codes, key=lambda entry: entry[0].text)
     if not entries:
         return []
     opening = transcriber.english("Key:")

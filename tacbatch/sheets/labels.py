@@ -1,4 +1,4 @@
-"""Finds a place for each label: beside its part, else as a code, else at the end of a lead line (LB-1 to LB-5)."""
+"""Finds a place for each label: beside its part, else as a code, else on a lead line (LB-1 to LB-5)."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from tacbatch.drawing.model import XY, Box, Label
+from tacbatch.drawing.model import XY, Box, Drawing, Label
 from tacbatch.drawing.proximity import Bools, Floats, cut_up, linestrings, norm
 from tacbatch.sheets.dots import mark_dots, snap_points
 from tacbatch.sheets.geometry import CLEAR, as_path, bounds, enclose, reach
@@ -21,7 +21,7 @@ WIDEST_LINE = 20  # cells in one line of a label (GR-3)
 MOST_LINES = 3  # a label that needs more goes in the key
 CODE_CELLS = 2
 LONGEST_UNCODED = 3  # a label of so few cells gains nothing from a code
-LABEL_GAP = 7.0  # between labels side by side: more than a blank cell, so that they do not read as one
+LABEL_GAP = 7.0  # more than a blank cell or the space between lines, so that two labels do not read as one
 SAMPLE_STEP = 1.0
 ON_INK = 1.5  # an anchor this near a line names that line
 PUSH_STEP, LONGEST_PUSH = 1.0, 8.0
@@ -161,21 +161,27 @@ class Placer:
         self._raised, self._raised_radii = _raised(marks, self._medium, self._ink, self._radii)
         self._symbols = [_disc(mark, self._medium) for mark in marks if mark.role in ("point", "feature")]
         self._anchors = np.empty((0, 2))
+        self._apart = (CLEAR, CLEAR)  # between labels, across or down: all that pinned ones are asked for
         self._leads: list[shapely.LineString] = []
 
-    def place_all(self, labels: Sequence[Label], prefer_codes: bool) -> list[Label]:
+    def place_all(self, drawing: Drawing, prefer_codes: bool) -> list[Label]:
         """Places pinned labels, then the rest, shortest first. Returns those that have no place."""
-        free = [label for label in labels if label.side is None]
-        displaced = [label for label in labels if label.side is not None and not self._pin(label)]
+        free = [label for label in drawing.labels if label.side is None]
+        # An exact drawing chose its pinned places for this room, and is asked again if they overrun it.
+        displaced = [
+            label for label in drawing.labels if label.side and not self._pin(label, not drawing.exact)
+        ]
         waiting = sorted([*displaced, *free], key=lambda label: (label.lead, len(label.text)))
         lost: list[Label] = []
         crowded: list[Label] = []
+        self._apart = (LABEL_GAP, LABEL_GAP)
         for number, label in enumerate(waiting):
             self._anchors = np.array([other.at for other in [*crowded, *waiting[number + 1 :]]]).reshape(
                 -1, 2
             )
             if not self._keep(next(self._options(label, prefer_codes, LEAD_LENGTHS), None)):
                 crowded.append(label)
+        self._apart = (LABEL_GAP, CLEAR)
         for number, label in enumerate(crowded):
             self._anchors = np.array([other.at for other in crowded[number + 1 :]]).reshape(-1, 2)
             if not self._keep(next(self._options(label, prefer_codes, LONG_LEAD_LENGTHS), None)):
@@ -217,7 +223,7 @@ class Placer:
                 if placed:
                     yield replace(placed, displaced=label.side is not None)
 
-    def _pin(self, label: Label) -> bool:
+    def _pin(self, label: Label, fitting: bool) -> bool:
         block = self._lettering.preferred(label)
         pushes = np.arange(0, LONGEST_PUSH + PUSH_STEP, PUSH_STEP)[:, None] * OUTWARDS[label.side or "centre"]
         if label.side == "centre":
@@ -226,10 +232,9 @@ class Placer:
             # The gap allows for the worst snapping; most labels can stand a dot nearer.
             pushes = np.concatenate([-pushes[1:2] * self._medium.grid.pitch / PUSH_STEP, pushes])
         corners = self._lettering.pinned_box(label, block)[:2] + pushes
-        # The drawing chose this place within the room, so only the usual gap between labels is asked of it.
         for tried in (corners[:1], corners[1:]):
             boxes = self._boxes(tried, block)
-            if len(clear := np.flatnonzero(self._clear(boxes, CLEAR, fitting=False))):
+            if len(clear := np.flatnonzero(self._clear(boxes, fitting))):
                 return self._keep(Placed(label, block, _box(boxes[clear[0]])))
         return False
 
@@ -246,7 +251,8 @@ class Placer:
         for slide in (-0.3, 0.3):  # along the label, above or below the part
             upright = DIRECTIONS[[8, 24]]
             corners.append(
-                _facing(at + upright * (radius + gaps[0]), upright, block.size) + (slide * block.size[0], 0)
+                _facing(at + upright * (radius + gaps[0]), upright, block.size)
+                + np.array([slide * block.size[0], 0])
             )
         if not on_ink:
             corners.append((at - np.array(block.size) / 2)[None])
@@ -269,7 +275,7 @@ class Placer:
         return float(self._radii[norm(self._ink - at) < self._radii + ON_INK].max(initial=0))
 
     def _to_lines(self, at: Floats, block: Block, boxes: Floats) -> Floats:
-        """The distance from a place to the nearest line of a label, for each of its boxes. Short lines leave a gap."""
+        """From a place to the nearest line of a label, for each of its boxes. Short lines leave a gap."""
         size = self._medium.braille
         distances = []
         for number, line in enumerate(block.lines):
@@ -304,6 +310,8 @@ class Placer:
         gap = CLEAR + 0.15 + reach(self._medium.weights["lead"], self._medium) + self._medium.slack
         boxes = self._boxes(_facing(ends + ways * gap, ways, block.size), block)
         keep = self._clear(boxes)
+        if len(block.lines) > 1:  # a lead line must end at braille, not at the gap after a short line
+            keep &= self._to_lines(np.zeros(2), block, boxes - np.tile(ends, 2)) < gap + CLEAR / 2
         if not keep.any():
             return None
         ways, spans, ends, boxes = ways[keep], spans[keep], ends[keep], boxes[keep]
@@ -375,7 +383,7 @@ class Placer:
         corners = snap_points(corners + radius, self._medium.grid) - radius
         return np.concatenate([corners, corners + block.size], axis=1)
 
-    def _clear(self, boxes: Floats, side_gap: float = LABEL_GAP, fitting: bool = True) -> Bools:
+    def _clear(self, boxes: Floats, fitting: bool = True) -> Bools:
         """Which boxes keep their distance from all that is raised, and leave the whole within the room."""
         clear = np.ones(len(boxes), dtype=bool)
         if not len(boxes):
@@ -388,7 +396,7 @@ class Placer:
         if self.placed:
             taken = np.array([placed.box for placed in self.placed])
             apart = np.maximum(taken[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - taken[:, 2:])
-            clear &= ((apart[..., 0] >= side_gap) | (apart[..., 1] >= CLEAR)).all(axis=1)
+            clear &= (apart >= self._apart).any(axis=2).all(axis=1)
         around = (*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
         local = _within(self._raised, around, CLEAR + self._raised_radii.max(initial=0))
         if local.any():

@@ -1,4 +1,4 @@
-"""Lays one drawing out in the room it is given: its size, its marks, its labels and what its key must hold."""
+"""Lays one drawing out in its room: its size, its marks, its labels and what its key must hold."""
 
 import math
 from collections.abc import Sequence
@@ -106,7 +106,7 @@ def _attempt(
     if not boxes:
         raise Declined("Nothing in it is large enough to feel; supply larger or simpler art.")
     placer = Placer([*lines, *heads, *points], enclose(boxes), room, lettering)
-    lost = placer.place_all(drawing.labels, prefer_codes)
+    lost = placer.place_all(drawing, prefer_codes)
     leads = [Mark("lead", (p.lead,), medium.weights["lead"], layer="leads") for p in placer.placed if p.lead]
     leads = clear_round_points(leads, points, medium)
 
@@ -160,8 +160,8 @@ def _fill(
     if filling.unfilled:
         count = len(filling.unfilled)
         layout.doubts.append(
-            f"{count} of its {len(areas)} shaded areas {'is' if count == 1 else 'are'} too small for a texture and "
-            "left smooth; label them, or use larger paper."
+            f"{count} of its {len(areas)} shaded areas {'is' if count == 1 else 'are'} too small for a "
+            "texture and left smooth; label them, or use larger paper."
         )
         layout.notes.append("The smallest shaded areas are left smooth.")
     return filling.marks

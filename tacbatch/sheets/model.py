@@ -43,7 +43,7 @@ class BrailleSize:
 
 @dataclass(frozen=True)
 class Grid:
-    """The places where an embosser can raise a dot: the centres of squares that start `inset` from the corner."""
+    """Where an embosser can raise a dot: the centres of squares that start `inset` from the corner."""
 
     pitch: float
     dot: float

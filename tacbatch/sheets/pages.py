@@ -1,6 +1,6 @@
 """Puts rows of braille on sheets, and stamps sheets with their numbers.
 
-The first and last line of every sheet are kept for the figure's number and the page numbers, which are stamped
+The first and last line of every sheet are kept for the figure's number and the page numbers, stamped
 at export. So no number changes where anything else lies.
 """
 

@@ -23,7 +23,7 @@ class Words:
 
 @dataclass(frozen=True)
 class Row:
-    """One line of a page: words by the cell they start in, and a key's sample, drawn as if on the first line."""
+    """One line of a page: words by their first cell, and a key's sample, drawn as if on the first line."""
 
     words: tuple[tuple[int, Words, str], ...] = ()  # cell, words, role
     sample: tuple[Mark, ...] = ()
@@ -31,7 +31,7 @@ class Row:
 
 
 class Transcriber:
-    """Brailles the text of one figure. A sign that the code lacks becomes a note that names it, and a doubt."""
+    """Brailles one figure's text. A sign that the code lacks becomes a note that names it, and a doubt."""
 
     def __init__(self, code: Code) -> None:
         self.code = code
@@ -106,7 +106,7 @@ def wrap(words: Words, first: int, later: int) -> list[Words]:
 def split(words: Words) -> list[Words]:
     """Each braille word with its print.
 
-    The whole text is translated at once, because capitals and quotes span words. Where a code adds or closes up
+    The whole text is translated at once, as capitals and quotes span words. Where a code adds or closes up
     spaces, the print is shared out by position, so all of it is still there, in order.
     """
     printed, brailled = words.text.split(), [cells for cells in words.cells.split(BLANK) if cells]
@@ -124,7 +124,7 @@ def split(words: Words) -> list[Words]:
 
 
 def _divide(word: Words, first: int, later: int) -> Iterator[Words]:
-    """Pieces of a word that fit their lines: after a hyphen if there is one, else with the continuation sign."""
+    """Pieces of a word that fit their lines: after a hyphen, or else with the continuation sign."""
     text, cells, room = word.text, word.cells, first
     while len(cells) > room:
         stop = cells.rfind(HYPHEN, room // 2, room) + 1

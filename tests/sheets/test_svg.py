@@ -101,13 +101,19 @@ def inkscape(tmp_path):
 
 
 def test_inkscape_moving_everything_there_and_back_changes_nothing(inkscape):
-    actions = "select-all:no-groups;object-to-path;transform-translate:37,11;select-clear;select-all:no-layers;transform-translate:-37,-11"
+    actions = (
+        "select-all:no-groups;object-to-path;transform-translate:37,11;"
+        "select-clear;select-all:no-layers;transform-translate:-37,-11"
+    )
     assert_same(inkscape(RICH, actions), RICH)
 
 
 def test_inkscape_edits_are_read_and_checked(inkscape):
     label, caption = (etree.fromstring(write_svg(BOX))[3][index].get("id") for index in (1, 0))
-    actions = f"select-by-id:{label};transform-translate:-20,0;select-clear;select-by-id:{caption};transform-rotate:5"
+    actions = (
+        f"select-by-id:{label};transform-translate:-20,0;"
+        f"select-clear;select-by-id:{caption};transform-rotate:5"
+    )
     read = inkscape(BOX, actions)
     assert read.runs[1].at == pytest.approx((BOX.runs[1].at[0] - 20 * 25.4 / 96, BOX.runs[1].at[1]), abs=0.01)
     assert rules(read) == {"LB-1", "LB-4"}
@@ -165,7 +171,8 @@ def test_a_page_of_another_size_is_an_error():
         ('<path d="M40 160a15 15 0 0030 0"/>', (40, 160, 70, 175)),
         ('<defs><path id="p" d="M0 0h30"/></defs><use href="#p" x="40" y="150"/>', (40, 150, 70, 150)),
         (
-            '<clipPath id="c"><rect x="40" width="30" height="200"/></clipPath><path clip-path="url(#c)" d="M0 150H200"/>',
+            '<clipPath id="c"><rect x="40" width="30" height="200"/></clipPath>'
+            '<path clip-path="url(#c)" d="M0 150H200"/>',
             (40, 150, 70, 150),
         ),
     ],
@@ -189,7 +196,7 @@ def test_white_paint_erases_what_is_under_it():
 
 
 def test_an_editors_arrowhead_rises():
-    marker = '<marker id="m" orient="auto" style="overflow:visible"><path d="M0-3 8 0 0 3z" fill="context-stroke"/></marker>'
+    marker = '<marker id="m" orient="auto"><path d="M0-3 8 0 0 3z" fill="context-stroke"/></marker>'
     *_, head = with_added(f'{marker}<path d="M40 150v30" marker-end="url(#m)"/>').marks
     assert (head.role, skeleton(head).bounds) == ("arrowhead", pytest.approx((37, 180, 43, 188)))
 

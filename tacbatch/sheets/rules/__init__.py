@@ -1,4 +1,4 @@
-"""Measures a finished sheet against the rules, in millimetres. It reads only the sheet, and trusts no layout."""
+"""Measures a finished sheet against the rules, in millimetres. It trusts nothing that layout did."""
 
 from collections import Counter
 from dataclasses import replace
@@ -13,7 +13,7 @@ _CHECKS = (*page.CHECKS, *braille.CHECKS, *spacing.CHECKS, *lines.CHECKS, *areas
 
 
 def check(sheet: Sheet) -> tuple[Finding, ...]:
-    """Every rule that a sheet breaks, errors first. An embosser's sheet is measured as the dots it will raise."""
+    """Every rule that a sheet breaks, errors first. An embosser's sheet is measured as its dots."""
     survey = Survey(sheet)
     found = [*sheet.faults, *(finding for measure in _CHECKS for finding in measure(survey))]
     totals = Counter((finding.rule, finding.level) for finding in found)

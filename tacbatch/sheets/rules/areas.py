@@ -37,11 +37,11 @@ def textures(survey: Survey) -> Iterator[Finding]:
         area = hull.area + hull.length * rim * (1 if hull.area else 2) + math.pi * rim**2
         if area < SMALLEST_GOOD_AREA:
             least = area < SMALLEST_AREA - 0.5
-            message = f"A textured area is about {area:.0f} mm²; it {'needs 36' if least else 'is better at 161'} mm²."
+            message = f"A textured area is about {area:.0f} mm²; it needs 36 mm², and is better at 161."
             yield Finding("AR-2", "error" if least else "warning", message, survey.middle(index))
         # An embosser has one size of dot, so there only their spacing differs.
         if not survey.grid and all(len(path) == 1 for path in mark.paths) and mark.width >= survey.size.dot:
-            message = f"A texture's dots are {mark.width:.2f} mm across, and may be taken for braille; use smaller ones."
+            message = f"A texture's dots are {mark.width:.2f} mm across, like braille; use smaller ones."
             yield Finding("AR-6", "error", message, survey.middle(index))
 
 
@@ -65,7 +65,7 @@ def solids(survey: Survey) -> Iterator[Finding]:
         if mark.filled or mark.width > WIDEST_SOLID:
             core = shapely.buffer(survey.skeletons[index], (mark.width - WIDEST_SOLID) / 2)
             if not core.is_empty:
-                message = f"A solid area is over {WIDEST_SOLID:g} mm across and may blister; outline and texture it."
+                message = f"A solid area over {WIDEST_SOLID:g} mm across may blister; use a texture."
                 yield Finding("SW-5", "warning", message, survey.middle(index))
 
 

@@ -39,11 +39,9 @@ def clearance(survey: Survey) -> Iterator[Finding]:
         for one, other in shapely.STRtree(survey.boxes).query(survey.boxes, "dwithin", LEAST_GAP).T.tolist():
             if one < other:
                 first, second = survey.boxes[one], survey.boxes[other]
-                gap, names = (
-                    millimetres(first.distance(second)),
-                    (quoted(survey.runs[index]) for index in (one, other)),
-                )
-                message = f"The braille {' and '.join(names)} are {gap} apart; they need 3 mm."
+                names = " and ".join(quoted(survey.runs[index]) for index in (one, other))
+                apart = millimetres(first.distance(second))
+                message = f"The braille {names} are {apart} apart; they need 3 mm."
                 yield Finding("LB-1", "error", message, between(first, second))
 
 

@@ -17,7 +17,7 @@ OPENING_CELL, SAMPLE_TEXT_CELL = 7, 6
 
 
 def codes(survey: Survey) -> Iterator[Finding]:
-    """KY-1 to KY-3: a code's cells. KY-6: one meaning each. KY-9: a key on the sheet explains every code on it."""
+    """KY-1 to KY-3: a code's cells. KY-6: one meaning each. KY-9: a key on the sheet has all its codes."""
     listed = [run for run in survey.runs if run.role == "key-code"]
     for run in (run for run in survey.runs if run.role in ("code", "key-code")):
         name, at = f"The code {quoted(run)}", place(run.at)
@@ -62,7 +62,7 @@ def order(survey: Survey) -> Iterator[Finding]:
 
 
 def setting(survey: Survey) -> Iterator[Finding]:
-    """KY-11: the key is a note that opens in cell 7. KY-12: the size of samples. KY-13, KY-14: where text starts."""
+    """KY-11: the key is a note that opens in cell 7. KY-12: samples. KY-13, KY-14: where text starts."""
     runs = [run for run in survey.runs if run.role in ("key", "key-code")]
     if runs and survey.sheet.kind == "graphic":  # on other sheets, a key may run on
         if (

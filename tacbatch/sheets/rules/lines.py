@@ -59,7 +59,7 @@ def lengths(survey: Survey) -> Iterator[Finding]:
 
 
 def widths(survey: Survey) -> Iterator[Finding]:
-    """LN-2: dashes and their gaps. LN-3, LN-6: a line is wide enough to rise, and is not felt as two edges."""
+    """LN-2: dashes and their gaps. LN-3, LN-6: a line is wide enough to rise, yet felt as one edge."""
     for index, mark in enumerate(survey.marks):
         if mark.filled or mark.role in SYMBOL_ROLES or all(len(path) == 1 for path in mark.paths):
             continue
@@ -100,7 +100,8 @@ def strengths(survey: Survey) -> Iterator[Finding]:
         weak, strong = plain(weaker), [index for index in plain(stronger) if not survey.marks[index].dash]
         weak = [index for index in weak if survey.marks[index].kind in ("", "solid")]
         if weak and strong and width(widest := max(weak, key=width)) >= width(min(strong, key=width)):
-            message = f"{named(survey.marks[widest]).capitalize()} is as strong as {named(survey.marks[strong[0]])}."
+            name, other = (named(survey.marks[index]) for index in (widest, strong[0]))
+            message = f"{name.capitalize()} is as strong as {other}; make it finer."
             yield Finding("LN-4", "error", message, survey.middle(widest))
     others = plain(*STRENGTH, "outline", "detail", "tick", "hidden", "mark")
     for lead in plain("lead") if others else ():
@@ -121,7 +122,7 @@ def grid_pitch(survey: Survey) -> Iterator[Finding]:
         overlap = np.minimum(high[:, None], high) - np.maximum(low[:, None], low)
         close = (apart > 0.5) & (apart < LEAST_GRID_PITCH) & (overlap > 1)
         if close.any():
-            message = f"Grid lines are {millimetres(apart[close].min())} apart, and feel like a texture; they need 10 mm."
+            message = f"Grid lines {millimetres(apart[close].min())} apart feel like a texture; use 10 mm."
             yield Finding("LN-7", "error", message, place(straight[close.any(axis=1).argmax()].mean(axis=0)))
     ticks = survey.with_role("tick")
     longest = max(
@@ -135,7 +136,7 @@ def grid_pitch(survey: Survey) -> Iterator[Finding]:
 def leads(survey: Survey) -> Iterator[Finding]:
     """LD-1: a lead line is straight and 20 to 37.5 mm long. LD-2: it leads to a label. LD-3: no two cross."""
     indices = survey.with_role("lead")
-    labels = survey.boxes[[run.role in LABEL_ROLES for run in survey.runs]] if survey.runs else []
+    labels = survey.boxes[np.array([run.role in LABEL_ROLES for run in survey.runs], dtype=bool)]
     for index in indices:
         paths, at = survey.marks[index].paths, survey.middle(index)
         ends = [paths[0][0], paths[-1][-1]]

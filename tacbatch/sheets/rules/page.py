@@ -1,7 +1,7 @@
 """PG and TN: the page, its margins, and the order and indents of its text."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 import shapely
@@ -60,7 +60,7 @@ def margins(survey: Survey) -> Iterator[Finding]:
 
 
 def numbers(survey: Survey) -> Iterator[Finding]:
-    """PG-11: page numbers end in the last cell of the first and last line. PG-13: three blank cells beside them."""
+    """PG-11: page numbers end the first and last line. PG-13: three blank cells beside them."""
     for run in survey.runs:
         if run.role not in ("print-page", "braille-page"):
             continue
@@ -113,7 +113,7 @@ def text(survey: Survey) -> Iterator[Finding]:
             )
     if survey.sheet.kind != "text":  # a notes page holds many captions
         blocks = sorted((run for run in survey.runs if run.role in ORDER), key=lambda run: run.at[1])
-        for before, after in zip(blocks, blocks[1:], strict=False):
+        for before, after in pairwise(blocks):
             if ORDER[after.role] < ORDER[before.role]:
                 message = f"The {after.role} comes after the {before.role.removesuffix('-code')}."
                 yield Finding("PG-9", "warning", message, place(after.at))

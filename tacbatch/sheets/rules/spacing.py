@@ -57,7 +57,7 @@ def line_gaps(survey: Survey) -> Iterator[Finding]:
 
 
 def _joined_at_symbol(survey: Survey, one: Ints, other: Ints) -> np.ndarray:
-    """Pairs that are part of a junction at an arrowhead or a point, where the ink between them is the symbol's."""
+    """Pairs that meet through an arrowhead or a point, whose ink fills the gap between them."""
     _, pairs = survey.network
     joined = np.zeros(len(one), dtype=bool)
     if not pairs.pinched.any():
@@ -107,7 +107,7 @@ def point_rings(survey: Survey) -> Iterator[Finding]:
             line = survey.skeletons[other]
             on_it = line.dwithin(centre, ON_LINE + neighbour.width / 2) or line.dwithin(body, neighbour.width)
             if not on_it or neighbour.role in ("texture", "grid", *SYMBOL_ROLES):
-                message = f"{named(mark).capitalize()} is {millimetres(gap)} from {named(neighbour)}; it needs 3 mm."
+                message = f"{named_pair(mark, neighbour)} are {millimetres(gap)} apart; they need 3 mm."
                 yield Finding(
                     "PT-2" if mark.role == "point" else "SP-1", "error", message, survey.middle(index)
                 )
@@ -119,11 +119,11 @@ def texture_breaks(survey: Survey) -> Iterator[Finding]:
         texture, radius = survey.ink[index], survey.radii[index]
         for other in survey.with_role("texture"):
             limit = LEAST_GAP + radius + survey.radii[other]
-            if other > index and survey.marks[other].kind != survey.marks[index].kind:
-                if shapely.dwithin(texture, survey.ink[other], limit):
-                    gap = millimetres(texture.distance(survey.ink[other]) - radius - survey.radii[other])
-                    message = f"Two textures are {gap} apart; they need a 3 mm break."
-                    yield Finding("SP-3", "error", message, between(texture, survey.ink[other]))
+            differs = other > index and survey.marks[other].kind != survey.marks[index].kind
+            if differs and shapely.dwithin(texture, survey.ink[other], limit):
+                gap = millimetres(texture.distance(survey.ink[other]) - radius - survey.radii[other])
+                message = f"Two textures are {gap} apart; they need a 3 mm break."
+                yield Finding("SP-3", "error", message, between(texture, survey.ink[other]))
         if survey.paths:
             yield from _crossings(survey, index)
 

@@ -40,7 +40,7 @@ class Survey:
         self.boxes = np.array([self._space_of(run) for run in self.runs], dtype=object)
 
     def _space_of(self, run: Run) -> shapely.Geometry:
-        """A run's whole cells, since a finger reads the blank dots too; for an edited run, its dots as drawn."""
+        """A run's whole cells, since a finger reads blank dots too; for a distorted run, its dots."""
         if run.drawn:
             return shapely.union_all([shapely.Point(x, y).buffer(size / 2, 4) for x, y, size in run.drawn])
         return shapely.box(*run.box(self.size))
@@ -67,7 +67,7 @@ class Survey:
 
     @cached_property
     def paths(self) -> list[tuple[Path, int]]:
-        """Every line and outline, with the index of its mark. Textures and symbols have rules of their own."""
+        """Every line and outline, with its mark's index. Textures and symbols have rules of their own."""
         return [
             (path if len(path) > 1 else path * 2, index)
             for index, mark in enumerate(self.marks)
