@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import shapely
 from potrace.common import Curve, SegmentTag
-from potrace.potrace import potrace
+from potrace.potrace import potrace as run_potrace
 
 from tacbatch.drawing.curves import Points, as_path, fit
 from tacbatch.drawing.model import Area
@@ -21,11 +21,11 @@ _BORDER_PIXELS = 64
 _MOST_REDUCTION = 3
 
 
-def outline(mask: np.ndarray, detail: float) -> list[shapely.Polygon]:
+def outline(mask: np.ndarray, detail: float, potrace: bool = True) -> list[shapely.Polygon]:
     """The shapes in a mask, holes included. Bends smaller than `detail` pixels are noise."""
     contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     reduction = max(1, sum(map(len, contours)) / _BORDER_PIXELS)
-    if contours and reduction <= _MOST_REDUCTION:
+    if potrace and contours and reduction <= _MOST_REDUCTION:
         rings = _potraced(mask, reduction)
     else:
         rings = [
@@ -53,7 +53,7 @@ def _potraced(mask: np.ndarray, reduction: float) -> list[Points]:
     size = max(2, round(width / reduction)), max(2, round(height / reduction))
     small = np.pad(cv2.resize(crop, size, interpolation=cv2.INTER_AREA) >= 0.5, 1)
     stretch = np.array([width, height]) / size
-    paths = potrace(small, turdsize=2, alphamax=1.1, optcurve=False)
+    paths = run_potrace(small, turdsize=2, alphamax=1.1, optcurve=False)
     return [(_flatten(path.curve) - 1) * stretch + (x - 0.5, y - 0.5) for path in paths]
 
 

@@ -64,7 +64,7 @@ def centre_lines(skeleton: np.ndarray, depth: np.ndarray, width: float) -> list[
     edges, places = _follow(skeleton)
     radius = sample(depth, places) if len(places) else np.zeros(0)
     edges = _splice(_prune(_splice(_prune(edges, radius, depth)), radius, depth))
-    edges = _contract(edges, radius, width)
+    edges = _contract(_sharpen(edges, radius, width), radius, width)
     for edge in edges:
         limit = length(edge.points) / 3
         cuts = [0 if node == FREE else min(1.2 * radius[node], limit) for node in (edge.start, edge.end)]
@@ -151,6 +151,28 @@ def _splice(edges: list[Stroke]) -> list[Stroke]:
 def _outward(edges: list[Stroke], arm: End, reach: float) -> Points:
     points = edges[arm[0]].points
     return -heading(points if arm[1] else points[::-1], reach)
+
+
+def _sharpen(edges: list[Stroke], radius: np.ndarray, width: float) -> list[Stroke]:
+    """Thinning makes a Y of a sharp corner. Run its two arms on to the tip of its stem instead."""
+    stems = set()
+    for node, arms in _arms(edges).items():
+        if len(arms) != 3:
+            continue
+        ways = {arm: _outward(edges, arm, 3 * width) for arm in arms}
+        for stem in arms:
+            first, second = (arm for arm in arms if arm != stem)
+            edge, opening = edges[stem[0]], np.hypot(*(ways[first] - ways[second]))
+            if FREE not in (edge.start, edge.end) or opening > 1.25 or ways[stem] @ (ways[first] + ways[second]) > -1.4:
+                continue
+            if length(edge.points) < 2.6 * radius[node] / max(opening, 0.15) + 1:
+                for index, side in (first, second):
+                    arm = edges[index].points[:: 1 if side else -1]
+                    arm = np.vstack([trim(arm, 0, min(radius[node], length(arm) / 3)), edge.points[stem[1] - 1]])
+                    edges[index].points = arm[:: 1 if side else -1]
+                stems.add(stem[0])
+                break
+    return _splice([edge for index, edge in enumerate(edges) if index not in stems])
 
 
 def _contract(edges: list[Stroke], radius: np.ndarray, width: float) -> list[Stroke]:
