@@ -13,6 +13,8 @@ from tacbatch.drawing.proximity import FLATNESS, Floats, cut_up, joined_groups, 
 from tacbatch.drawing.thinning import Network, Strand, untangle
 
 MEASURED_ROLES = ("axis", "tick", "grid", "data", "mark")  # where these lie carries a value
+ARROW_RANK = 4.0  # above every line's
+HEAD_HALF_ANGLE = math.radians(20)  # AW-2
 SHORTEST_LINE = 13.0  # that stands alone (LN-1)
 SHORTEST_ENLARGED = 6.5  # a shorter line that stands alone is a speck
 BROKEN_OFF = 1.2  # a short line this near another may be a piece of it
@@ -47,6 +49,30 @@ class Simplified:
     doubts: tuple[str, ...]  # for the transcriber
 
 
+@dataclass(frozen=True)
+class _Linework:
+    lines: list[Line]
+    arrows: list[Arrow]
+    spots: list[XY]  # where tiny shapes were
+    length: float  # before simplifying
+    altered: float  # how much of that is gone or changed
+    vanished: int  # whole lines that are gone
+
+
+def arrowheads(arrow: Arrow, length: float) -> list[Path]:
+    """The triangle of each head, from its tip. On a bend it still covers the place where the shaft stops."""
+    heads = []
+    for points in (arrow.shaft.points, arrow.shaft.points[::-1])[: 1 + arrow.both_ends]:
+        tip = np.array(points[-1])
+        way = tip - shapely.LineString(points).interpolate(-length).coords[0]
+        if not way.any():  # a loop shorter than its head
+            way = tip - np.array(points)[norm(points - tip).argmax()]
+        way *= length / norm(way)
+        side = way[::-1] * (-1, 1) * math.tan(HEAD_HALF_ANGLE)
+        heads.append(_path(np.array([tip, tip - way + side, tip - way - side, tip])))
+    return heads
+
+
 def simplify(drawing: Drawing, spacing: Spacing) -> Simplified:
     """Closes gaps, drops specks and stubs, parts or merges crowded lines, and turns tiny shapes into dots."""
     grid, whole_grid = _thin_grid([line for line in drawing.lines if line.role == "grid"])
@@ -64,38 +90,68 @@ def simplify(drawing: Drawing, spacing: Spacing) -> Simplified:
         _middle(np.array(area.outline)) for area, tiny in zip(drawing.areas, small, strict=True) if tiny
     ]
 
-    before, strands, expected = _length(lines), [], {}
-    if lines:
-        network, blobs, as_dots = _take_blobs(Network(_strands(lines), spacing.lines))
-        spots, before = spots + blobs, before - as_dots
-        if network:
-            expected = dict(zip((strand.source for strand in network.strands), network.lengths, strict=True))
-        network = network and untangle(network)
-        strands = _without_scraps(network) if network else []
-    kept = [replace(lines[strand.source], points=_path(strand.points)) for strand in strands]
-    arrows = [_stop_short(arrow, kept, spacing) for arrow in drawing.arrows]
-    ink = shapely.multilinestrings(
-        linestrings([line.points for line in (*kept, *(arrow.shaft for arrow in arrows))])
-    )
-    dots, dropped = _place_dots(spots, points, ink, spacing)
-
-    altered = max(before - _length(kept), 0) + _invented(lines, kept, spacing) + DOT_WORTH * dropped
-    loss = min(altered / max(before + DOT_WORTH * (len(dots) + dropped), 1), 1.0)
-    survivors = {strand.source for strand in strands}
-    vanished = sum(size >= SHORTEST_ENLARGED and source not in survivors for source, size in expected.items())
+    linework = _simplify_lines(lines, drawing.arrows, spacing)
+    ink = _ink([*linework.lines, *(arrow.shaft for arrow in linework.arrows)])
+    dots, dropped = _place_dots([*spots, *linework.spots], points, ink, spacing)
+    whole = linework.length + DOT_WORTH * (len(dots) + dropped)
+    loss = min((linework.altered + DOT_WORTH * dropped) / max(whole, 1), 1.0)
     labels, orphans = _follow(drawing, ink, [*points, *dots], spacing)
     result = replace(
         drawing,
-        lines=(*grid, *kept),
+        lines=(*grid, *linework.lines),
         areas=tuple(area for area, tiny in zip(drawing.areas, small, strict=True) if not tiny),
         points=(*points, *dots),
-        arrows=tuple(arrows),
+        arrows=tuple(linework.arrows),
         labels=tuple(labels),
     )
-    notes, doubts = _account(loss, vanished + dropped, orphans, bool(drawing.labels or drawing.key))
+    notes, doubts = _account(loss, linework.vanished + dropped, orphans, bool(drawing.labels or drawing.key))
     return Simplified(
         result, loss, (*notes, *(() if whole_grid else ("Some grid lines are left out.",))), doubts
     )
+
+
+def _simplify_lines(lines: Sequence[Line], arrows: Sequence[Arrow], spacing: Spacing) -> _Linework:
+    targets = _ink([line for line in lines if line.role not in MEASURED_ROLES])
+    arrows = [_stop_short(arrow, targets, spacing) for arrow in arrows]
+    if not lines and not arrows:
+        return _Linework([], [], [], 0.0, 0.0, 0)
+    network, spots, as_dots = _take_blobs(Network(_strands(lines, arrows), spacing.lines))
+    sizes = zip(network.strands, network.lengths, strict=True) if network else ()
+    expected = {strand.source for strand, size in sizes if size >= SHORTEST_ENLARGED}
+    network = network and untangle(network)
+    if network and arrows:
+        # The arrows have found their places. Now the lines make room for their heads.
+        moved = {strand.source - len(lines): strand.points for strand in network.strands if any(strand.tips)}
+        arrows = [_along(arrow, moved[number]) for number, arrow in enumerate(arrows)]
+        others = [strand for strand in network.strands if not any(strand.tips)]
+        obstacles = [strand for arrow in arrows for strand in _obstacles(arrow, spacing)]
+        network = untangle(Network([*others, *obstacles], spacing.lines))
+    strands = [strand for strand in (_without_scraps(network) if network else ()) if strand.source >= 0]
+    kept = [replace(lines[strand.source], points=_path(strand.points)) for strand in strands]
+    length = _ink(lines).length - as_dots
+    altered = max(length - _ink(kept).length, 0) + _invented(lines, kept, spacing)
+    vanished = {source for source in expected if source < len(lines)} - {strand.source for strand in strands}
+    return _Linework(
+        kept, arrows, spots, length + _ink([arrow.shaft for arrow in arrows]).length, altered, len(vanished)
+    )
+
+
+def _along(arrow: Arrow, points: Floats) -> Arrow:
+    """An arrow on a new course. A straight one stays straight."""
+    if len(arrow.shaft.points) == 2:
+        points = points[[0, -1]]
+    return (
+        replace(arrow, shaft=replace(arrow.shaft, points=_path(points)))
+        if np.ptp(points, axis=0).any()
+        else arrow
+    )
+
+
+def _obstacles(arrow: Arrow, spacing: Spacing) -> list[Strand]:
+    """An arrow's shaft and the outlines of its heads, which nothing may move."""
+    shaft = Strand(np.array(arrow.shaft.points, dtype=float), -1, ARROW_RANK, fixed=True)
+    heads = arrowheads(arrow, spacing.head)
+    return [shaft, *(replace(shaft, points=np.array(head), is_head=True) for head in heads)]
 
 
 def _invented(before: Sequence[Line], after: Sequence[Line], spacing: Spacing) -> float:
@@ -103,7 +159,7 @@ def _invented(before: Sequence[Line], after: Sequence[Line], spacing: Spacing) -
     changed = [line.points for line in set(after) - set(before)]
     if not changed:
         return 0.0
-    original = shapely.multilinestrings(linestrings([line.points for line in before]))
+    original = _ink(before)
     shapely.prepare(original)
     segments = cut_up(sorted(changed))
     near = shapely.dwithin(
@@ -132,18 +188,17 @@ def _account(
     return ("Fine detail is left out.",) if doubts else (), tuple(doubts)
 
 
-def _strands(lines: Sequence[Line]) -> list[Strand]:
-    lengths = shapely.length(linestrings([line.points for line in lines]))
-    return [
-        Strand(
-            np.array(line.points, dtype=float),
-            number,
-            # By role, then by length.
-            2 * (line.role in MEASURED_ROLES) + (line.role == "outline") + size / (size + 100),
-            line.role in MEASURED_ROLES,
-        )
-        for number, (line, size) in enumerate(zip(lines, lengths, strict=True))
-    ]
+def _strands(lines: Sequence[Line], arrows: Sequence[Arrow]) -> list[Strand]:
+    """Ranked by role, then by length."""
+    strands: list[Strand] = []
+    for line, size in zip(lines, shapely.length(linestrings([line.points for line in lines])), strict=True):
+        fixed = line.role in MEASURED_ROLES
+        rank = 2 * fixed + (line.role == "outline") + size / (size + 100)
+        strands.append(Strand(np.array(line.points, dtype=float), len(strands), rank, fixed))
+    for arrow in arrows:
+        points, fixed = np.array(arrow.shaft.points, dtype=float), arrow.shaft.role in MEASURED_ROLES
+        strands.append(Strand(points, len(strands), ARROW_RANK, fixed, (arrow.both_ends, True)))
+    return strands
 
 
 def _clusters(network: Network) -> list[tuple[list[Strand], float]]:
@@ -161,7 +216,7 @@ def _take_blobs(network: Network) -> tuple[Network | None, list[XY], float]:
     blobs, replaced, changed = [], 0.0, False
     for members, length in _clusters(network):
         points = np.concatenate([strand.points for strand in members])
-        extent, fixed = _extent(points), any(strand.fixed for strand in members)
+        extent, fixed = _extent(points), any(strand.fixed or any(strand.tips) for strand in members)
         if not fixed and extent < SMALLEST_SHAPE * network.spacing and length > 1.8 * extent:
             changed = True
             if extent >= SMALLEST_DOT:
@@ -233,15 +288,18 @@ def _place_dots(
     return dots, dropped
 
 
-def _stop_short(arrow: Arrow, lines: Sequence[Line], spacing: Spacing) -> Arrow:
-    """An arrow whose heads stand clear of what they point at (AW-3), if it is long enough to give that up."""
-    targets = shapely.multilinestrings(
-        linestrings([line.points for line in lines if line.role not in MEASURED_ROLES])
-    )
+def _stop_short(arrow: Arrow, targets: shapely.Geometry, spacing: Spacing) -> Arrow:
+    """An arrow whose heads stand clear of what they point at (AW-3), if it can spare the length.
+
+    A head in the course of a line, as on a field line or a ray, stays joined to the rest of it.
+    """
     shaft = shapely.LineString(arrow.shaft.points)
     heads = 1 + arrow.both_ends
     spare = min((shaft.length - heads * spacing.head - 2) / heads, 2 * spacing.lines)
     if targets.is_empty or spare <= 0 or arrow.shaft.role in ("axis", "tick"):
+        return arrow
+    tip, behind = np.array(arrow.shaft.points[-1]), np.array(shaft.interpolate(-2.0).coords[0])
+    if shapely.dwithin(targets, shapely.points(tip + np.outer((1, 2.5), tip - behind)), ON_LINE).all():
         return arrow
     steps = np.arange(0, spare, 0.5)
     cuts = []
@@ -299,8 +357,8 @@ def _thin_grid(grid: Sequence[Line]) -> tuple[list[Line], bool]:
     return kept, len(kept) == len(grid)
 
 
-def _length(lines: Sequence[Line]) -> float:
-    return float(shapely.length(linestrings([line.points for line in lines])).sum())
+def _ink(lines: Sequence[Line]) -> shapely.Geometry:
+    return shapely.MultiLineString(list(linestrings([line.points for line in lines])))
 
 
 def _extent(points: Floats) -> float:

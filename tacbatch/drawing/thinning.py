@@ -31,6 +31,8 @@ class Strand:
     source: int  # the line it came from
     rank: float  # of two that crowd each other, the higher stays
     fixed: bool  # its place carries a value, so it never changes
+    tips: tuple[bool, bool] = (False, False)  # ends with an arrowhead. An arrow may move, but never goes
+    is_head: bool = False  # an arrowhead's outline: lines break for it, and never join it
 
     @property
     def closed(self) -> bool:
@@ -48,6 +50,8 @@ class Network:
         self.offsets = np.searchsorted(segments.path, np.arange(len(strands) + 1))
         self.lengths = np.add.reduceat(segments.lengths, self.offsets[:-1])
         self.fixed = np.array([strand.fixed for strand in strands])[segments.path]
+        self.essential = self.fixed | np.array([any(strand.tips) for strand in strands])[segments.path]
+        self.is_head = np.array([strand.is_head for strand in strands])[segments.path]
         self.crowded = (pairs.pinched | pairs.alongside(LONGEST_WEDGE * spacing)) & ~(
             self.fixed[pairs.first] & self.fixed[pairs.second]
         )
@@ -93,6 +97,10 @@ def untangle(network: Network) -> Network | None:
                 current.crowded = stuck
             else:
                 current = eased
+        if (current.essential[current.pairs.first] & current.essential[current.pairs.second])[
+            current.crowded
+        ].all():
+            break  # only arrows crowd each other, and neither may go
         current = _rebuilt(_merge(current, rejoin=round_number < MERGING_ROUNDS - 1), network.spacing)
     return current
 
@@ -125,7 +133,10 @@ def _any_within(points: Floats, others: Floats, distance: float) -> Bools:
 
 def _mend_ends(network: Network, join_breaks: bool) -> list[Strand] | None:
     """Trims stubs, and joins or draws back each end that nearly reaches a line. None if nothing changes."""
-    loose = (network.tails > 2 * TOUCH) & ~np.array([strand.fixed for strand in network.strands])[:, None]
+    held = np.array(
+        [(strand.fixed or strand.tips[0], strand.fixed or strand.tips[1]) for strand in network.strands]
+    )
+    loose = (network.tails > 2 * TOUCH) & ~held
     ends = [_End(network, path, side) for path, side in np.argwhere(loose).tolist()]
     targets = _breaks(ends, network) if join_breaks else {}
     trims = np.where(loose & (network.tails < STUB), network.tails, 0)
@@ -135,7 +146,8 @@ def _mend_ends(network: Network, join_breaks: bool) -> list[Strand] | None:
             continue
         pair, target = reached
         gap, length = float(norm(target - end.at)), network.lengths[end.path]
-        if gap <= max(ACCIDENTAL_GAP * network.spacing, length / LINE_TO_GAP):
+        at_head = network.is_head[[network.pairs.first[pair], network.pairs.second[pair]]].any()
+        if not at_head and gap <= max(ACCIDENTAL_GAP * network.spacing, length / LINE_TO_GAP):
             targets[number] = (
                 end.at if pair in joined else target
             )  # two ends that reach for each other need one bridge
@@ -152,6 +164,7 @@ def _mend_ends(network: Network, join_breaks: bool) -> list[Strand] | None:
     strands, nothing = [], np.empty((0, 2))
     for path, strand in enumerate(network.strands):
         if trims[path].sum() >= network.lengths[path] - TOUCH:
+            strands += [strand] * any(strand.tips)
             continue
         points = _trimmed(strand.points, *trims[path]) if trims[path].any() else strand.points
         points = np.concatenate(
@@ -300,7 +313,7 @@ def _merge(network: Network, rejoin: bool) -> list[Strand]:
     losers = np.where(first_wins, pairs.second, pairs.first)
     # The segment that each dropped one gives way to. A segment that has itself gone crowds nothing.
     stays_for = np.full(len(ranks), -1)
-    (crowded,) = np.nonzero(network.crowded)
+    (crowded,) = np.nonzero(network.crowded & ~network.essential[losers])
     for pair in crowded[
         np.lexsort((pairs.gap[crowded], winners[crowded], -ranks[winners[crowded]]))
     ].tolist():
@@ -321,7 +334,7 @@ def _merge(network: Network, rejoin: bool) -> list[Strand]:
 def _follow_into_wedges(network: Network, winners: Ints, losers: Ints, stays_for: Ints) -> None:
     """Drops the rest of a stretch up to its junction too, where it would leave a sliver."""
     path = network.segments.path
-    wedge = network.distinct & ~network.crowded & ~network.fixed[losers]
+    wedge = network.distinct & ~network.crowded & ~network.essential[losers]
     winners, losers = winners[wedge], losers[wedge]
     while True:
         spreads = np.zeros(len(losers), dtype=bool)
@@ -360,6 +373,8 @@ def _pieces(network: Network, path: int, gone: Bools, stays_for: Ints, rejoin: b
                 continue
             dropped = base + (further if gone[further] and abs(further - outside) == 1 else outside)
             winner = stays_for[dropped]
+            if network.is_head[winner]:
+                continue
             middle = (segments.starts[dropped] + segments.ends[dropped]) / 2
             landing = project(middle, segments.starts[winner], segments.ends[winner])
             end, behind = (points[-1], points[-2]) if side else (points[0], points[1])

@@ -47,14 +47,14 @@ def _rings(lines: Sequence[Mark], points: Sequence[Mark], medium: Medium) -> tup
             if whole.distance(core.envelope.centroid) <= ON_LINE + line.width / 2:
                 if is_hollow:
                     lines[index] = cut(line, core.convex_hull.buffer(max(line.width - point.width, 0) / 2))
-            elif not (is_hollow and _ends_on(line, core)):
+            elif not _ends_in(line, core.convex_hull, point.width / 2):
                 lines[index] = cut(line, widen(body, CLEAR + reach(line.width, medium)), SHORTEST_PIECE)
                 broken |= lines[index] is not line
     return [line for line in lines if line.paths], broken
 
 
-def _ends_on(line: Mark, ring: shapely.Geometry) -> bool:
-    return any(ring.dwithin(shapely.Point(end), line.width) for end in _ends([line]))
+def _ends_in(line: Mark, body: shapely.Geometry, radius: float) -> bool:
+    return any(body.dwithin(shapely.Point(end), radius + line.width / 2) for end in _ends([line]))
 
 
 def _ends(marks: Sequence[Mark]) -> set[XY]:

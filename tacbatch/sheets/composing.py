@@ -7,15 +7,15 @@ from tacbatch.braille import Code
 from tacbatch.drawing.model import XY, Drawing, Graphic, NeedsRoom, Room
 from tacbatch.errors import Declined
 from tacbatch.sheets.keys import key_rows
-from tacbatch.sheets.labels import Lettering
 from tacbatch.sheets.layout import Layout, lay_out, line_spacing
+from tacbatch.sheets.lettering import Lettering
 from tacbatch.sheets.model import Composition, Finding, Profile, Sheet
 from tacbatch.sheets.pages import FIRST_LINE, capacity, paginate, set_rows
 from tacbatch.sheets.rules import check
 from tacbatch.sheets.text import Row, Transcriber, heading, paragraph
 
 LEAST_SHARED_HEIGHT = 120.0  # with less under the text, a drawing is made for a whole sheet
-LEAST_SHARED_SCALE = 0.6  # of the size it would have on a sheet of its own
+LEAST_SHARED_SCALE = 0.95  # a flawed drawing gets its own sheet if that makes it any larger than this
 MOST_REFITS = 3
 OVERRUN = (3.0, 1.0)  # how far a drawing may pass its room: into the margin, and towards the page number
 
@@ -85,7 +85,7 @@ class _Composer:
                 return shared
             reason = str(error).rstrip(".") or "It is too large for one sheet"
             raise Declined(f"{reason[0].upper()}{reason[1:]}.") from error
-        return shared if shared and shared.flaws <= alone.flaws and not _much_larger(alone, shared) else alone
+        return shared if shared and shared.flaws <= alone.flaws and not _larger(alone, shared) else alone
 
     def _shared(self, part: Part, caption: str, notes: Sequence[str]) -> _Option | None:
         """The graphic under its text, made smaller if its key or notes turn out to need the lines."""
@@ -210,7 +210,6 @@ def _kind(page: Sequence[Row]) -> str:
     return "key" if any(role == "key" for row in page for *_, role in row.words) else "text"
 
 
-def _much_larger(alone: _Option, shared: _Option) -> bool:
-    """Whether a drawing with flaws either way gains enough from a sheet of its own to be worth it."""
+def _larger(alone: _Option, shared: _Option) -> bool:
     scale, whole = shared.layout.scale, alone.layout.scale
     return scale is not None and whole is not None and scale < LEAST_SHARED_SCALE * whole

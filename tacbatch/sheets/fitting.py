@@ -9,7 +9,8 @@ from tacbatch.drawing.model import XY, Drawing, Line, Path
 from tacbatch.drawing.proximity import Floats, norm
 from tacbatch.errors import Declined
 from tacbatch.sheets.geometry import as_path, reach
-from tacbatch.sheets.labels import LEAD_LENGTHS, Lettering
+from tacbatch.sheets.labels import LEAD_LENGTHS
+from tacbatch.sheets.lettering import Lettering
 
 EASING = 1.2  # simplifying may move a line this far outwards
 RIM = 0.12  # a label within this share of the drawing's edge is expected to go outside it
@@ -51,6 +52,9 @@ def fit(drawing: Drawing, room: XY, lettering: Lettering, prefer_codes: bool) ->
     for point in drawing.points:
         places.append(np.array(point.at))
         boxes.append(np.array([-1, -1, 1, 1]) * (reach(point.size or medium.symbol_size, medium) + EASING))
+    for label in drawing.labels:
+        places.append(np.array(label.at))
+        boxes.append(boxes[0])
     for arrow in drawing.arrows:
         places += [np.array(arrow.shaft.points[0]), np.array(arrow.shaft.points[-1])]
         boxes += [np.array([-1, -1, 1, 1]) * (margin + medium.head_length / 2)] * 2
@@ -60,7 +64,7 @@ def fit(drawing: Drawing, room: XY, lettering: Lettering, prefer_codes: bool) ->
     scale = largest
     if drawing.labels:
         for codes in (True,) if prefer_codes else (False, True):
-            more_places, more_boxes = _label_space(drawing, low, high, lettering, codes)
+            more_places, more_boxes = _label_space(drawing, (low, high), largest, room, lettering, codes)
             scale = _largest_scale(places + more_places, boxes + more_boxes, room, largest)
             if scale >= LEAST_FOR_WORDS * largest:
                 break
@@ -69,10 +73,16 @@ def fit(drawing: Drawing, room: XY, lettering: Lettering, prefer_codes: bool) ->
 
 
 def _label_space(
-    drawing: Drawing, low: Floats, high: Floats, lettering: Lettering, codes: bool
+    drawing: Drawing,
+    corners: tuple[Floats, Floats],
+    scale: float,
+    room: XY,
+    lettering: Lettering,
+    codes: bool,
 ) -> tuple[list[Floats], list[Floats]]:
-    """Where labels are likely to stick out."""
-    places, boxes = [], []
+    """Where labels are likely to stick out of a drawing at its largest `scale`."""
+    (low, high), places, boxes = corners, [], []
+    spare_height = room[1] - (high - low)[1] * scale
     rim = RIM * (high - low).max()
     for label in drawing.labels:
         at = np.array(label.at)
@@ -94,6 +104,12 @@ def _label_space(
         )
         size = np.array(blocks[-1].size)
         gap = lettering.gap + 1.5 + lettering.medium.slack
+        to_edges = np.array([at[1] - low[1], high[1] - at[1]]) * scale
+        if spare_height > 2 * (size[1] + LEAD_LENGTHS[0]) and to_edges.min() < LEAD_LENGTHS[-1]:
+            way = np.array(
+                [0.0, 2 * to_edges.argmin() - 1]
+            )  # a wide drawing has room to spare above and below
+        size = size * (way[0] != 0, 1)  # above or below, a label can slide along
         if label.lead:  # clear of the whole drawing, and far enough from its part for a lead line
             places.append(np.where(way > 0, high, np.where(way < 0, low, at)))
             boxes.append(_beyond(way, gap, size))

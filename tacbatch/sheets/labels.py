@@ -8,19 +8,14 @@ import numpy as np
 import shapely
 
 from tacbatch.drawing.model import XY, Box, Drawing, Label
-from tacbatch.drawing.proximity import Bools, Floats, cut_up, linestrings, norm
+from tacbatch.drawing.proximity import Bools, Floats, cut_up, linestrings, near_pairs, norm
 from tacbatch.sheets.dots import mark_dots, snap_points
 from tacbatch.sheets.geometry import CLEAR, as_path, bounds, enclose, reach
-from tacbatch.sheets.keys import Codebook
+from tacbatch.sheets.lettering import Block, Lettering
 from tacbatch.sheets.model import Mark, Medium, Run
 from tacbatch.sheets.pens import with_dashes
-from tacbatch.sheets.text import Transcriber, Words, split, wrap
 
 FURTHEST = 5.9  # from a label to its part (LB-1)
-WIDEST_LINE = 20  # cells in one line of a label (GR-3)
-MOST_LINES = 3  # a label that needs more goes in the key
-CODE_CELLS = 2
-LONGEST_UNCODED = 3  # a label of so few cells gains nothing from a code
 LABEL_GAP = 7.0  # more than a blank cell or the space between lines, so that two labels do not read as one
 SAMPLE_STEP = 1.0
 ON_INK = 1.5  # an anchor this near a line names that line
@@ -29,8 +24,8 @@ LEAD_LENGTHS = (20.5, 26.0, 31.5, 37.0)  # LD-1
 LONG_LEAD_LENGTHS = (45.0, 55.0, 67.0, 80.0, 95.0, 112.0)
 CROSSING_COST = 30.0  # a lead line that crosses a line counts as this much longer
 LEADS_TRIED = 40
+NEAR_MISS = 5.5  # from a line's centre
 INSIDE_REACH, INSIDE_STEP = 36.0, 2.0
-MINUS = "⠐⠤"
 
 _TURNS = np.linspace(0, 2 * math.pi, 32, endpoint=False)
 DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]).round(9)
@@ -38,12 +33,21 @@ OUTWARDS = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0),
 
 
 @dataclass(frozen=True)
-class Block:
-    """One way to write a label: left-aligned lines (LB-4), and the space they take."""
+class Standard:
+    """How good a place must be."""
 
-    lines: tuple[Words, ...]
-    size: XY
-    coded: bool = False
+    apart: XY  # from other labels, across or down
+    lead_lengths: tuple[float, ...] = LEAD_LENGTHS + LONG_LEAD_LENGTHS
+    slant: float | None = None  # the cotangent of the finest angle at which a lead line may meet a line
+
+
+PINNED = Standard((CLEAR, CLEAR))
+# Labels with no place try the next. A lead line that blurs is an error, but less of a loss than its label.
+STANDARDS = (
+    Standard((LABEL_GAP, LABEL_GAP), LEAD_LENGTHS, 1.4),
+    Standard((LABEL_GAP, CLEAR), slant=3.0),
+    Standard((LABEL_GAP, CLEAR)),
+)
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ class Placed:
     block: Block
     box: Box
     lead: tuple[XY, XY] | None = None
+    blurred: bool = False  # its lead line may run too near another line
     displaced: bool = False  # it was pinned, and its place was taken
 
     def runs(self, medium: Medium) -> list[Run]:
@@ -67,84 +72,6 @@ class Placed:
         ]
 
 
-class Lettering:
-    """Writes labels in braille, and knows the place of a pinned one."""
-
-    def __init__(self, transcriber: Transcriber, medium: Medium, cells: int) -> None:
-        self.transcriber = transcriber
-        self.medium = medium
-        self.codebook = Codebook(transcriber)
-        self._cells = cells
-        # A pinned label clears the strongest line it usually names, wherever the grid puts the two.
-        self.gap = CLEAR + 0.4 + reach(medium.weights["axis" if medium.grid else "data"], medium)
-
-    def as_written(self, label: Label) -> Block:
-        """The label with only the line breaks that it asks for, or that the page forces."""
-        lines = (self.transcriber.label(line, label.numeric_indicator) for line in label.text.split("\n"))
-        return self._block([part for line in lines for part in self._fitted(line)])
-
-    def _fitted(self, line: Words) -> list[Words]:
-        return (
-            wrap(line, self._cells, self._cells)
-            if len(line.cells) > self._cells or not line.cells
-            else [line]
-        )
-
-    def shapes(self, label: Label) -> list[Block]:
-        """The ways to write a label in full, widest first."""
-        written = self.as_written(label)
-        whole = self.transcriber.label(label.text, label.numeric_indicator)
-        longest = max(len(word.cells) for word in split(whole))
-        blocks = (
-            {len(written.lines): written} if written.size[0] <= self.medium.braille.width(WIDEST_LINE) else {}
-        )
-        for cells in range(longest, min(len(whole.cells), WIDEST_LINE + 1)):
-            lines = wrap(whole, cells, cells)
-            if len(lines) <= MOST_LINES and len(lines) not in blocks:
-                blocks[len(lines)] = self._block(lines)
-        return [blocks[count] for count in sorted(blocks)]
-
-    def coded(self, label: Label) -> list[Block]:
-        """The label as a code, unless that would be no shorter."""
-        written = self.as_written(label)
-        if len(written.lines) == 1 and len(written.lines[0].cells) <= LONGEST_UNCODED:
-            return []
-        return [replace(self._block([self.codebook.code(plain(label))]), coded=True)]
-
-    def preferred(self, label: Label) -> Block:
-        """The label as written, or as a code if that is wider than it may be."""
-        written = self.as_written(label)
-        if label.max_width is not None and written.size[0] > label.max_width:
-            return (self.coded(label) or [written])[0]
-        return written
-
-    def _block(self, lines: Sequence[Words]) -> Block:
-        size = self.medium.braille
-        width = size.width(max(len(line.cells) for line in lines)) if lines else 0.0
-        return Block(tuple(lines), (width, max(len(lines) - 1, 0) * size.line_pitch + size.height))
-
-    def pinned_box(self, label: Label, block: Block | None = None) -> Box:
-        """Where a pinned label belongs (GR-2, GR-3, NL-1)."""
-        block = block or self.preferred(label)
-        (x, y), (width, height), size = label.at, block.size, self.medium.braille
-        left, top = x - width / 2, y - height / 2
-        if label.side in ("left", "right"):
-            left = x + self.gap if label.side == "right" else x - self.gap - width
-        elif label.side in ("above", "below"):
-            top = y + self.gap if label.side == "below" else y - self.gap - height
-            if label.role == "axis-title":
-                left = x
-            elif label.role == "value" and block.lines:
-                signed = not label.numeric_indicator and block.lines[0].cells.startswith(MINUS)
-                left = x - size.dot / 2 - size.dot_pitch - signed * len(MINUS) * size.cell_pitch
-        return left, top, left + width, top + height
-
-
-def plain(label: Label) -> str:
-    """A label's print, on one line."""
-    return " ".join(label.text.split())
-
-
 class Placer:
     """Places the labels of one drawing, in its own coordinates, so that all of it still fits in `room`."""
 
@@ -153,40 +80,35 @@ class Placer:
         self.extent = extent
         self.placed: list[Placed] = []
         self._ink, self._radii, self._is_symbol = _samples(marks, self._medium)
-        self._lines = shapely.STRtree(
-            linestrings(
-                [path for mark in marks for path in mark.paths if len(path) > 1 and mark.role != "point"]
-            )
-        )
+        lines = [
+            (path, mark) for mark in marks for path in mark.paths if len(path) > 1 and mark.role != "point"
+        ]
+        self._lines = shapely.STRtree(linestrings([path for path, _ in lines]))
+        self._half_widths = np.array([mark.width / 2 for _, mark in lines])
         self._raised, self._raised_radii = _raised(marks, self._medium, self._ink, self._radii)
         self._symbols = [_disc(mark, self._medium) for mark in marks if mark.role in ("point", "feature")]
         self._anchors = np.empty((0, 2))
-        self._apart = (CLEAR, CLEAR)  # between labels, across or down: all that pinned ones are asked for
+        self._standard = PINNED
         self._leads: list[shapely.LineString] = []
 
     def place_all(self, drawing: Drawing, prefer_codes: bool) -> list[Label]:
         """Places pinned labels, then the rest, shortest first. Returns those that have no place."""
-        free = [label for label in drawing.labels if label.side is None]
         # An exact drawing chose its pinned places for this room, and is asked again if they overrun it.
-        displaced = [
-            label for label in drawing.labels if label.side and not self._pin(label, not drawing.exact)
+        waiting = [
+            label for label in drawing.labels if not (label.side and self._pin(label, not drawing.exact))
         ]
-        waiting = sorted([*displaced, *free], key=lambda label: (label.lead, len(label.text)))
-        lost: list[Label] = []
-        crowded: list[Label] = []
-        self._apart = (LABEL_GAP, LABEL_GAP)
-        for number, label in enumerate(waiting):
-            self._anchors = np.array([other.at for other in [*crowded, *waiting[number + 1 :]]]).reshape(
-                -1, 2
-            )
-            if not self._keep(next(self._options(label, prefer_codes, LEAD_LENGTHS), None)):
-                crowded.append(label)
-        self._apart = (LABEL_GAP, CLEAR)
-        for number, label in enumerate(crowded):
-            self._anchors = np.array([other.at for other in crowded[number + 1 :]]).reshape(-1, 2)
-            if not self._keep(next(self._options(label, prefer_codes, LONG_LEAD_LENGTHS), None)):
-                lost.append(label)
-        return lost
+        waiting.sort(key=lambda label: (label.lead, len(label.text)))
+        for standard in STANDARDS:
+            self._standard = standard
+            left: list[Label] = []
+            for number, label in enumerate(waiting):
+                self._anchors = np.array([other.at for other in [*left, *waiting[number + 1 :]]]).reshape(
+                    -1, 2
+                )
+                if not self._keep(next(self._options(label, prefer_codes), None)):
+                    left.append(label)
+            waiting = left
+        return waiting
 
     def _keep(self, placed: Placed | None) -> bool:
         if placed is None:
@@ -203,7 +125,7 @@ class Placer:
             self._is_symbol = np.append(self._is_symbol, [False] * len(points))
         return True
 
-    def _options(self, label: Label, prefer_codes: bool, lengths: Sequence[float]) -> Iterator[Placed]:
+    def _options(self, label: Label, prefer_codes: bool) -> Iterator[Placed]:
         """Places for a label, in order of preference (LB-5)."""
         codes = self._lettering.coded(label) if label.role != "value" else []
         widest = math.inf if label.max_width is None else label.max_width
@@ -219,7 +141,7 @@ class Placer:
             ]
         for on_lead, blocks in order:
             for block in blocks:
-                placed = self._on_lead(label, block, lengths) if on_lead else near(label, block)
+                placed = self._on_lead(label, block) if on_lead else near(label, block)
                 if placed:
                     yield replace(placed, displaced=label.side is not None)
 
@@ -301,8 +223,26 @@ class Placer:
                     return placed
         return None
 
-    def _on_lead(self, label: Label, block: Block, lengths: Sequence[float]) -> Placed | None:
+    def _on_lead(self, label: Label, block: Block) -> Placed | None:
+        starts = self._lead_starts(label)
+        return next(filter(None, (self._lead_from(start, label, block) for start in starts)), None)
+
+    def _lead_starts(self, label: Label) -> list[Floats]:
+        """Where a lead line may end at a label's part. Just short of a line, it would blur with it."""
         at = np.array(label.at)
+        local = self._ink[_within(self._ink, (*at, *at), 4 * NEAR_MISS)]
+        distances = norm(local - at)
+        if not len(local) or distances.min() > NEAR_MISS or (self._girth(at) and not label.inside):
+            return [at]
+        if not label.inside:
+            return [local[distances.argmin()], at]
+        places = at + np.concatenate([DIRECTIONS[::2] * step for step in (1.5, 3.0, 6.0)])
+        places = places[self._crossings(np.broadcast_to(at, places.shape), places) == 0]
+        space = np.minimum(norm(places[:, None] - local).min(axis=1), NEAR_MISS)
+        return [*places[np.argsort(-space, kind="stable")[:1]], at]
+
+    def _lead_from(self, at: Floats, label: Label, block: Block) -> Placed | None:
+        lengths = self._standard.lead_lengths
         ways, spans = np.tile(DIRECTIONS, (len(lengths), 1)), np.repeat(lengths, len(DIRECTIONS))
         girth = self._girth(at)
         holder = self._is_symbol & (norm(self._ink - at) < 1.5 * girth)
@@ -327,15 +267,18 @@ class Placer:
         blocked = (
             shapely.dwithin(leads, taken, CLEAR + radius) if self.placed else np.zeros(len(leads), dtype=bool)
         )
+        blocked |= shapely.dwithin(leads, shapely.box(*boxes.T), CLEAR + radius)
         if self._leads:
             blocked |= shapely.dwithin(leads, shapely.MultiLineString(self._leads), CLEAR + 2 * radius)
         for index in [index for index in np.argsort(cost, kind="stable") if not blocked[index]][:LEADS_TRIED]:
-            if self._runs_clean(at, ends[index], radius, holder):
+            if self._standard.slant is None or self._runs_clean(
+                at, ends[index], radius, holder, self._standard.slant
+            ):
                 start, end = as_path([at, ends[index]])
-                return Placed(label, block, _box(boxes[index]), (start, end))
+                return Placed(label, block, _box(boxes[index]), (start, end), self._standard.slant is None)
         return None
 
-    def _runs_clean(self, start: Floats, end: Floats, radius: float, holder: Bools) -> bool:
+    def _runs_clean(self, start: Floats, end: Floats, radius: float, holder: Bools, slant: float) -> bool:
         """Whether a lead line crosses squarely whatever it comes near, and keeps off other parts' symbols."""
         points = _along(start, end)
         others = self._anchors[norm(self._anchors - start) > ON_INK]
@@ -354,9 +297,22 @@ class Placer:
         meetings = along[near & (aside < SAMPLE_STEP * 0.6)]
         if meetings.max(initial=0) > math.dist(start, end) - 2 * CLEAR:
             return False
-        # Ink near the lead must belong to a line that meets it there at 35 degrees or more.
+        # Ink near the lead must belong to a line that meets it there, and not at too fine an angle.
         from_meeting = np.abs(along[near, None] - meetings).min(axis=1, initial=np.inf)
-        return bool((from_meeting <= 1.4 * across[near] + 1.5).all())
+        if (from_meeting > slant * across[near] + 1.5).any():
+            return False
+        return not near.any() or not self._nearly_meets(start, end, radius)
+
+    def _nearly_meets(self, start: Floats, end: Floats, radius: float) -> bool:
+        """Whether some line comes too near a lead line and turns away again."""
+        around = shapely.LineString([start, end]).buffer(3 * CLEAR + 2 * self._medium.slack, quad_segs=2)
+        found = self._lines.query(around, "intersects")
+        pieces, owners = shapely.get_parts(self._lines.geometries[found] & around, return_index=True)
+        is_line = shapely.length(pieces) > 0
+        segments = cut_up([(start, end), *(piece.coords for piece in pieces[is_line])])
+        radii = np.append(radius - self._medium.slack, self._half_widths[found][owners[is_line]])
+        pairs = near_pairs(segments, radii, CLEAR + 2 * self._medium.slack)
+        return bool((pairs.pinched & (segments.path[pairs.first] == 0)).any())
 
     def _crossings(self, starts: Floats, ends: Floats) -> np.ndarray:
         """How many lines lie between each start and its end."""
@@ -396,7 +352,7 @@ class Placer:
         if self.placed:
             taken = np.array([placed.box for placed in self.placed])
             apart = np.maximum(taken[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - taken[:, 2:])
-            clear &= (apart >= self._apart).any(axis=2).all(axis=1)
+            clear &= (apart >= self._standard.apart).any(axis=2).all(axis=1)
         around = (*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
         local = _within(self._raised, around, CLEAR + self._raised_radii.max(initial=0))
         if local.any():

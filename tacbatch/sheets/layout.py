@@ -14,7 +14,8 @@ from tacbatch.sheets.clearing import clear_grid, clear_round_points, footprint
 from tacbatch.sheets.fitting import fit, tidy
 from tacbatch.sheets.geometry import CLEAR, bounds, enclose, moved_mark, moved_run, polygon, reach, widen
 from tacbatch.sheets.keys import SAMPLE_SIZE
-from tacbatch.sheets.labels import LEAD_LENGTHS, Lettering, Placed, Placer, plain
+from tacbatch.sheets.labels import LEAD_LENGTHS, Placed, Placer
+from tacbatch.sheets.lettering import Lettering, plain
 from tacbatch.sheets.model import Mark, Medium, Profile, Run, Texture
 from tacbatch.sheets.pens import MOST_KINDS, Pens, point_sizes, smallest_dot, symbol, with_dashes
 from tacbatch.sheets.text import Words
@@ -61,7 +62,7 @@ def line_spacing(width: float, medium: Medium) -> float:
 
 
 def lay_out(drawing: Drawing, room: XY, lettering: Lettering, profile: Profile) -> Layout:
-    """Tries the labels as words, and as codes if words leave some out or far from their parts."""
+    """Tries the labels as words, then as codes if words cost detail, or leave a label out or far away."""
     drawing = tidy(drawing, lettering)
     lettering.codebook.reserve(label.text for label in drawing.labels)
     best, strain = _attempt(drawing, room, lettering, profile, prefer_codes=False)
@@ -78,10 +79,11 @@ def _attempt(
     """A layout, and how badly its labels fared."""
     medium = profile.medium
     layout = Layout([], [], (0, 0, 0, 0), drawing.heading, None)
+    too_fine = False
     if not drawing.exact:
         drawing, layout.scale = fit(drawing, room, lettering, prefer_codes)
         simplified = simplify(drawing, _spacing(drawing, medium))
-        drawing = simplified.drawing
+        drawing, too_fine = simplified.drawing, bool(simplified.doubts)
         layout.notes += simplified.notes
         layout.doubts += simplified.doubts
     pens = Pens(drawing, medium)
@@ -105,6 +107,8 @@ def _attempt(
     boxes += [bounds(Mark("area", (area.outline,), 0), reach(0.9, medium)) for area in drawing.areas]
     if not boxes:
         raise Declined("Nothing in it is large enough to feel; supply larger or simpler art.")
+    margin = reach(medium.weights["lead"], medium)  # a lead line may start at any anchor
+    boxes += [bounds(Mark("lead", ((label.at,),), 0), margin) for label in drawing.labels]
     placer = Placer([*lines, *heads, *points], enclose(boxes), room, lettering)
     lost = placer.place_all(drawing, prefer_codes)
     leads = [Mark("lead", (p.lead,), medium.weights["lead"], layer="leads") for p in placer.placed if p.lead]
@@ -124,7 +128,7 @@ def _attempt(
     _record_labels(layout, placer.placed, lost, medium)
     _record_key(layout, drawing, pens, profile)
     long_leads = sum(math.dist(*p.lead) > LEAD_LENGTHS[-1] + 1 for p in placer.placed if p.lead)
-    return layout, len(lost) + long_leads / 3
+    return layout, len(lost) + sum(p.blurred for p in placer.placed) / 2 + long_leads / 3 + too_fine
 
 
 def _spacing(drawing: Drawing, medium: Medium) -> Spacing:

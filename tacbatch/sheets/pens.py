@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 from shapely.ops import substring
 
-from tacbatch.drawing.model import XY, Arrow, Drawing, Line, Path, Point
+from tacbatch.drawing.model import Arrow, Drawing, Line, Path, Point
+from tacbatch.drawing.simplify import arrowheads
 from tacbatch.sheets.dots import snap_points
 from tacbatch.sheets.geometry import CLEAR, as_path, length
 from tacbatch.sheets.model import Mark, Medium
@@ -22,7 +23,6 @@ DASH, SHORTEST_DASH, LONGEST_DASH = (
     10.0,
 )  # as felt, round ends included; a gap is half a dash (LN-2)
 DOTTED_WIDTH, DOTTED_PITCH = 1.8, 4.0
-HEAD_HALF_ANGLE = math.radians(20)  # AW-2
 FEATURE_SIZE = 3.2
 LARGEST_SOLID = 14.0  # a larger black area would blister (SW-5)
 CIRCLE_SIDES = 32
@@ -67,32 +67,17 @@ class Pens:
 
     def arrow(self, arrow: Arrow) -> list[Mark]:
         """A shaft, and a solid head joined to it at one end or both (AW-1)."""
-        shaft = shapely.LineString(arrow.shaft.points)
-        head, total = self.medium.head_length, shaft.length
-        start, stop = head if arrow.both_ends else 0.0, total - head
+        shaft, head = shapely.LineString(arrow.shaft.points), self.medium.head_length
+        start, stop = head if arrow.both_ends else 0.0, shaft.length - head
         marks = [
-            self._head(shaft.interpolate(max(stop, 0)).coords[0], arrow.shaft.points[-1], arrow.shaft.points)
+            Mark("arrowhead", (path,), self.medium.weights["lead"], filled=True)
+            for path in arrowheads(arrow, head)
         ]
-        if arrow.both_ends:
-            marks.append(
-                self._head(shaft.interpolate(start).coords[0], arrow.shaft.points[0], arrow.shaft.points)
-            )
         if stop > start:
             marks.insert(
                 0, self.line(replace(arrow.shaft, points=as_path(substring(shaft, start, stop).coords)))
             )
         return marks
-
-    def _head(self, behind: XY, tip: XY, shaft: Path) -> Mark:
-        way = np.subtract(tip, behind)
-        if not way.any():  # a loop shorter than its head
-            way = np.subtract(tip, max(shaft, key=lambda point: math.dist(point, tip)))
-        width = self.medium.weights["lead"]
-        way /= np.hypot(*way)
-        # On a bend the shaft ends nearer than a head's length; the head still covers that end.
-        base = np.array(tip) - way * self.medium.head_length
-        side = way[::-1] * (-1, 1) * self.medium.head_length * math.tan(HEAD_HALF_ANGLE)
-        return Mark("arrowhead", (as_path([tip, base + side, base - side, tip]),), width, filled=True)
 
 
 def point_sizes(points: Sequence[Point], medium: Medium) -> list[float]:

@@ -61,7 +61,9 @@ def fill_areas(
         held_back = free.difference(bordering)
         neighbours = shapely.union_all(regions[others[others != number]]).difference(region.buffer(0.01))
         if not neighbours.is_empty:
-            held_back = held_back.difference(widen(neighbours, CLEAR / 2 + own))
+            # Each of two neighbours gives up half of the break, from its own edge.
+            between = widen(neighbours, CLEAR + 2 * own).difference(region.buffer(0.01))
+            held_back = held_back.difference(widen(between, CLEAR / 2 + own))
         mark = pattern(held_back, texture, medium) if held_back.area >= LEAST_KEPT * free.area else None
         if mark is None:
             if not neighbours.is_empty:

@@ -11,6 +11,7 @@ from tacbatch.sheets.model import Finding, Grid
 from tacbatch.sheets.rules.survey import (
     LEAST_GAP,
     SYMBOL_ROLES,
+    TOLERANCE,
     Survey,
     between,
     millimetres,
@@ -105,7 +106,9 @@ def point_rings(survey: Survey) -> Iterator[Finding]:
             if other == index or (neighbour.role in SYMBOL_ROLES and other < index):
                 continue
             line = survey.skeletons[other]
-            on_it = line.dwithin(centre, ON_LINE + neighbour.width / 2) or line.dwithin(body, neighbour.width)
+            ends = shapely.multipoints([end for path in neighbour.paths for end in (path[0], path[-1])])
+            on_it = line.dwithin(centre, ON_LINE + neighbour.width / 2)
+            on_it = on_it or ends.dwithin(body, (mark.width + neighbour.width) / 2 + TOLERANCE)
             if not on_it or neighbour.role in ("texture", "grid", *SYMBOL_ROLES):
                 message = f"{named_pair(mark, neighbour)} are {millimetres(gap)} apart; they need 3 mm."
                 yield Finding(
