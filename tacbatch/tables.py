@@ -66,7 +66,7 @@ def show_book(book: "BookResult") -> None:
         say(f"... and {len(book.figures) - len(figures)} more in art-log.csv.")
     for warning in book.warnings:
         say(f"Warning: {warning}")
-    counts = Counter(figure.status for figure in book.figures)
+    counts: Counter[str] = Counter(figure.status for figure in book.figures)
     summary = ", ".join(f"{counts[status]} {status}" for status in reversed(_URGENCY) if counts[status])
     changes = f"{len(book.new)} new, {len(book.changed)} changed, {len(book.gone)} gone"
     say(f"{book.manuscript.name}: {summary or 'no figures found'} ({changes}). Written to {book.folder}")

@@ -46,7 +46,7 @@ def render_on_cluster(
             "--cluster needs Dask. Install tacbatch with its [cluster] extra."
         ) from error
     try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}. Check the address.") from error
 

@@ -72,7 +72,7 @@ def _proof(manifest: Manifest, outcomes: Sequence[Outcome]) -> bytes:
         loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
-    counts = Counter(record.status for record in manifest.figures)
+    counts: Counter[str] = Counter(record.status for record in manifest.figures)
     page = environment.get_template("proof.html").render(
         book=manifest,
         figures=list(zip(manifest.figures, outcomes, strict=True)),

@@ -45,7 +45,7 @@ def build_engine(recipe: Recipe, out: Path, work: Path, device: torch.device, re
         torch.manual_seed(recipe.seed)
         return Run(schedule, recipe.seed, device, checkpoint, lambda n, _: report(network, n, schedule.steps))
 
-    vqvae_run = run("vqvae", recipe.vqvae, hashlib.sha256(drawings).hexdigest())
+    vqvae_run = run("vqvae", recipe.vqvae, hashlib.sha256(drawings.data).hexdigest())
     vqvae = VQVAE(recipe.vqvae)
     train_vqvae(vqvae, ink, vqvae_run)
     with torch.no_grad():
