@@ -12,6 +12,8 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
+from tacbatch.errors import Declined
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
@@ -22,6 +24,14 @@ LEAST_NARROWING = 0.01  # a gap that shrinks by less from one segment to the nex
 STRAIGHT_RUN = (
     1.25  # two places on one line are neighbours if the way along it is at most this times the direct way
 )
+MOST_MOVES = 16  # touching segments tried from one; more meet only at a hub, where any will do
+BATCH = 5000
+MOST_PAIRS = 300_000  # within squares of CROWD_CELL; a sheet of 1.5 mm hatching has a third of this
+CROWD_CELL = 6.0
+
+
+class TooDense(Declined):
+    """So many lines lie so close that they are a mass, and not worth measuring one by one."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +70,8 @@ class Pairs:
 
 def norm(vectors: Floats) -> Floats:
     """The length of each vector."""
-    return np.hypot(vectors[..., 0], vectors[..., 1])
+    x, y = vectors[..., 0], vectors[..., 1]
+    return np.sqrt(x * x + y * y)  # several times as fast as hypot
 
 
 def ragged_range(counts: Ints) -> tuple[Ints, Ints]:
@@ -103,6 +114,12 @@ def project(points: Floats, starts: Floats, ends: Floats) -> Floats:
 
 def near_pairs(segments: Segments, radii: Floats, within: float) -> Pairs:
     """Every pair whose ink is less than `within` apart. `radii` holds each path's half width."""
+    if len(segments.path) ** 2 > MOST_PAIRS:
+        _, crowds = np.unique(segments.starts // CROWD_CELL @ (1, 1j), return_counts=True)
+        if (crowds**2).sum() > MOST_PAIRS:
+            raise TooDense(
+                "Its lines are too many and too close to tell apart by touch; redraw it with fewer."
+            )
     radius = radii[segments.path]
     pad = (radius + within / 2)[:, None]
     low, high = (
@@ -123,7 +140,7 @@ def near_pairs(segments: Segments, radii: Floats, within: float) -> Pairs:
     between = segments.along[second] - segments.along[first] - segments.lengths[first]
     neighbours = (segments.path[first] == segments.path[second]) & (between <= STRAIGHT_RUN * distance + 1e-6)
     settled = (gap <= 0) | neighbours
-    narrowest = _walk(first, second, gap, settled, count)
+    narrowest = _walk(first, second, gap, settled, segments.path)
     return Pairs(first, second, gap, on_first, on_second, narrowest, ~settled[narrowest])
 
 
@@ -156,29 +173,34 @@ def _cross(u: Floats, v: Floats) -> Floats:
     return u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0]
 
 
-def _walk(first: Ints, second: Ints, gap: Floats, settled: Bools, count: int) -> Ints:
+def _walk(first: Ints, second: Ints, gap: Floats, settled: Bools, path: Ints) -> Ints:
     """For each pair, the pair reached by moving to touching segments for as long as that narrows the gap."""
-    step = np.arange(len(gap))
-    (walking,) = np.nonzero(~settled)
-    if not len(walking):
-        return step
-    touching, itself = gap <= 0, np.arange(count)
-    sources = np.concatenate([first[touching], second[touching], itself])
-    targets = np.concatenate([second[touching], first[touching], itself])[np.argsort(sources, kind="stable")]
-    degree = np.bincount(sources, minlength=count)
-    offset = np.cumsum(degree) - degree
-
-    one, other = first[walking], second[walking]
-    options = degree[one] * degree[other]
-    owner, option = ragged_range(options)
-    move_one, move_other = np.divmod(option, degree[other][owner])
-    one, other = targets[offset[one][owner] + move_one], targets[offset[other][owner] + move_other]
-    keys, wanted = first * count + second, np.minimum(one, other) * count + np.maximum(one, other)
-    found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    gaps = np.where(keys[found] == wanted, gap[found], np.inf)
-    least = np.minimum.reduceat(gaps, np.cumsum(options) - options)
-    better = (gaps == least[owner]) & (gaps < np.maximum(gap[walking] - LEAST_NARROWING, 1e-9)[owner])
-    step[walking[owner[better]]] = found[better]
+    step, count = np.arange(len(gap)), len(path)
+    keys = first * count + second
+    touching = gap <= 0
+    # Most pairs can go on along their own lines. Only the rest need try every line that they touch.
+    for moves in (touching & (second == first + 1) & (path[first] == path[second]), touching):
+        (walking,) = np.nonzero(~settled & (step == np.arange(len(gap))))
+        if not len(walking):
+            break
+        sources = np.concatenate([np.arange(count), first[moves], second[moves]])
+        targets = np.concatenate([np.arange(count), second[moves], first[moves]])[
+            np.argsort(sources, kind="stable")
+        ]
+        degree = np.bincount(sources, minlength=count)
+        offset, degree = np.cumsum(degree) - degree, np.minimum(degree, MOST_MOVES)
+        for batch in np.array_split(walking, len(walking) // BATCH + 1):
+            options = degree[first[batch]] * degree[second[batch]]
+            owner, option = ragged_range(options)
+            move_one, move_other = np.divmod(option, degree[second[batch]][owner])
+            one = targets[offset[first[batch]][owner] + move_one]
+            other = targets[offset[second[batch]][owner] + move_other]
+            wanted = np.minimum(one, other) * count + np.maximum(one, other)
+            found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+            gaps = np.where(keys[found] == wanted, gap[found], np.inf)
+            least = np.minimum.reduceat(gaps, np.cumsum(options) - options)
+            better = (gaps == least[owner]) & (gaps < np.maximum(gap[batch] - LEAST_NARROWING, 1e-9)[owner])
+            step[batch[owner[better]]] = found[better]
     while not np.array_equal(further := step[step], step):
         step = further
     return step

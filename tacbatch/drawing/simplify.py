@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -73,6 +74,7 @@ def arrowheads(arrow: Arrow, length: float) -> list[Path]:
     return heads
 
 
+@lru_cache(maxsize=2)  # layout often tries one drawing again at the same scale
 def simplify(drawing: Drawing, spacing: Spacing) -> Simplified:
     """Closes gaps, drops specks and stubs, parts or merges crowded lines, and turns tiny shapes into dots."""
     grid, whole_grid = _thin_grid([line for line in drawing.lines if line.role == "grid"])
@@ -91,7 +93,8 @@ def simplify(drawing: Drawing, spacing: Spacing) -> Simplified:
     ]
 
     linework = _simplify_lines(lines, drawing.arrows, spacing)
-    ink = _ink([*linework.lines, *(arrow.shaft for arrow in linework.arrows)])
+    heads = [Line(head) for arrow in linework.arrows for head in arrowheads(arrow, spacing.head)]
+    ink = _ink([*linework.lines, *(arrow.shaft for arrow in linework.arrows), *heads])
     dots, dropped = _place_dots([*spots, *linework.spots], points, ink, spacing)
     whole = linework.length + DOT_WORTH * (len(dots) + dropped)
     loss = min((linework.altered + DOT_WORTH * dropped) / max(whole, 1), 1.0)

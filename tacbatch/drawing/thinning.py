@@ -251,6 +251,8 @@ def _ease(network: Network, keep_straight: bool) -> list[Strand] | None:
     push = (pairs.on_first - pairs.on_second)[eased] * lack[:, None] / 2
     edge = _edges(network)
     ruled = (np.bincount(edge)[edge] >= STRAIGHT_SEGMENTS) & keep_straight
+    whole = np.bincount(edge)[edge] == np.diff(network.offsets)[network.segments.path]
+    ruled |= whole & network.essential  # a straight arrow never bends
     # The more yielding of two lines makes all the room.
     firmness = np.where(network.fixed, 2, ruled.astype(int))
     share = np.sign(firmness[second] - firmness[first])[:, None]

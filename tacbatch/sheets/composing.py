@@ -15,7 +15,7 @@ from tacbatch.sheets.rules import check
 from tacbatch.sheets.text import Row, Transcriber, heading, paragraph
 
 LEAST_SHARED_HEIGHT = 120.0  # with less under the text, a drawing is made for a whole sheet
-LEAST_SHARED_SCALE = 0.95  # a flawed drawing gets its own sheet if that makes it any larger than this
+LEAST_SHARED_SCALE = 0.85  # of its size on a sheet of its own, for a drawing that is flawed either way
 MOST_REFITS = 3
 OVERRUN = (3.0, 1.0)  # how far a drawing may pass its room: into the margin, and towards the page number
 
@@ -94,11 +94,13 @@ class _Composer:
             if used is None or self._room(used)[1] < LEAST_SHARED_HEIGHT:
                 return None
             try:
-                layout = self._lay_out(part, used)
+                layout = self._lay_out(part, used, alone=used == len(self._over_graphic([], None)))
             except NeedsRoom:
                 return None
             if option := self._under_text(layout, caption, notes):
                 return option
+            if layout.doubts:
+                return None  # less room would not mend it
             needed = self._lines_before(layout, caption, notes)
             used = needed if needed is not None and needed > used else None
         return None
@@ -181,7 +183,7 @@ class _Composer:
         (width, height), (room_width, room_height) = layout.size, self._room(used)
         return width <= room_width + OVERRUN[0] and height <= room_height + OVERRUN[1]
 
-    def _lay_out(self, part: Part, used: int) -> Layout:
+    def _lay_out(self, part: Part, used: int, alone: bool = True) -> Layout:
         """A part in the room under `used` lines, asked for again with less if it overruns."""
         medium, lettering, size = self.profile.medium, self._lettering, self._room(used)
         room = Room(
@@ -196,12 +198,12 @@ class _Composer:
             head_length=medium.head_length,
         )
         drawing = part(room)
-        layout = lay_out(drawing, size, lettering, self.profile)
+        layout = lay_out(drawing, size, lettering, self.profile, alone)
         if drawing.exact and not self._fits(layout, used):
             width, height = (room - max(need - room, 0) for need, room in zip(layout.size, size, strict=True))
             if min(width, height) > 0:
                 layout = lay_out(
-                    part(replace(room, width=width, height=height)), size, lettering, self.profile
+                    part(replace(room, width=width, height=height)), size, lettering, self.profile, alone
                 )
         return layout
 

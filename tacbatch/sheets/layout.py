@@ -17,7 +17,15 @@ from tacbatch.sheets.keys import SAMPLE_SIZE
 from tacbatch.sheets.labels import LEAD_LENGTHS, Placed, Placer
 from tacbatch.sheets.lettering import Lettering, plain
 from tacbatch.sheets.model import Mark, Medium, Profile, Run, Texture
-from tacbatch.sheets.pens import MOST_KINDS, Pens, point_sizes, smallest_dot, symbol, with_dashes
+from tacbatch.sheets.pens import (
+    MOST_KINDS,
+    Pens,
+    enlarged_features,
+    point_sizes,
+    smallest_dot,
+    symbol,
+    with_dashes,
+)
 from tacbatch.sheets.text import Words
 
 MOST_NAMED = 6  # labels quoted in one doubt
@@ -61,11 +69,13 @@ def line_spacing(width: float, medium: Medium) -> float:
     return CLEAR + 2 * reach(width, medium)
 
 
-def lay_out(drawing: Drawing, room: XY, lettering: Lettering, profile: Profile) -> Layout:
+def lay_out(drawing: Drawing, room: XY, lettering: Lettering, profile: Profile, last_chance: bool) -> Layout:
     """Tries the labels as words, then as codes if words cost detail, or leave a label out or far away."""
     drawing = tidy(drawing, lettering)
     lettering.codebook.reserve(label.text for label in drawing.labels)
     best, strain = _attempt(drawing, room, lettering, profile, prefer_codes=False)
+    if best.doubts and not last_chance:
+        return best  # a whole sheet will serve it better than codes
     if strain and any(lettering.coded(label) for label in drawing.labels if label.side is None):
         coded, coded_strain = _attempt(drawing, room, lettering, profile, prefer_codes=True)
         if coded_strain < strain:
@@ -95,6 +105,7 @@ def _attempt(
         *map(pens.line, drawing.lines),
         *(mark for arrow in drawing.arrows for mark in pens.arrow(arrow)),
     ]
+    drawing = replace(drawing, points=tuple(enlarged_features(drawing.points, strokes, medium)))
     sizes = point_sizes(drawing.points, medium)
     points = [symbol(point, size, medium) for point, size in zip(drawing.points, sizes, strict=True)]
     grid = [mark for mark in strokes if mark.role == "grid"]
@@ -164,8 +175,8 @@ def _fill(
     if filling.unfilled:
         count = len(filling.unfilled)
         layout.doubts.append(
-            f"{count} of its {len(areas)} shaded areas {'is' if count == 1 else 'are'} too small for a "
-            "texture and left smooth; label them, or use larger paper."
+            f"{count} shaded {'area is' if count == 1 else 'areas are'} too small for a texture "
+            "and left smooth; add labels, or use larger paper."
         )
         layout.notes.append("The smallest shaded areas are left smooth.")
     return filling.marks

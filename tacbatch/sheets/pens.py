@@ -11,7 +11,7 @@ from shapely.ops import substring
 from tacbatch.drawing.model import Arrow, Drawing, Line, Path, Point
 from tacbatch.drawing.simplify import arrowheads
 from tacbatch.sheets.dots import snap_points
-from tacbatch.sheets.geometry import CLEAR, as_path, length
+from tacbatch.sheets.geometry import CLEAR, as_path, length, reach, skeleton
 from tacbatch.sheets.model import Mark, Medium
 
 MOST_KINDS = 5  # of texture, of line style, and of symbol (AR-1)
@@ -102,6 +102,24 @@ def point_sizes(points: Sequence[Point], medium: Medium) -> list[float]:
         )
         for point in points
     ]
+
+
+def enlarged_features(points: Sequence[Point], lines: Sequence[Mark], medium: Medium) -> list[Point]:
+    """The points, with features such as eyes as large as plotted dots if every one of them has the room."""
+    features = [point for point in points if point.role == "feature" and not point.size]
+    if not features:
+        return list(points)
+    radius, places = reach(medium.point_size, medium), shapely.points([point.at for point in features])
+    tree = shapely.STRtree(shapely.points([point.at for point in points]))
+    crowded = tree.query(places, "dwithin", CLEAR + radius + reach(medium.symbol_size, medium)).shape[
+        1
+    ] > len(places)
+    if crowded or any(
+        shapely.dwithin(skeleton(line), places, CLEAR + radius + reach(line.width, medium)).any()
+        for line in lines
+    ):
+        return list(points)
+    return [replace(point, size=medium.point_size) if point in features else point for point in points]
 
 
 def smallest_dot(medium: Medium) -> float:

@@ -19,6 +19,7 @@ LEAST_KEPT = 0.15  # a texture held back to less than this share of its area run
 DOTTED_HALO = 2.0  # more space round labels among dots, which could be taken for theirs (AR-6)
 LEAST_VERTICES = 5  # two strokes, or four dots, are not yet a texture
 SHORTEST_STROKE = 1.5
+SOLID_SHARE = 0.999  # only an area that nothing crosses or nears may be solid
 WIDEST_SOLID = 9.0  # a wider black area would blister (SW-5)
 
 
@@ -69,8 +70,13 @@ def fill_areas(
             if not neighbours.is_empty:
                 free = free.difference(widen(neighbours, CLEAR + own + reach(1.0, medium)))
             mark = pattern(free, texture, medium)
-        if mark is None and may_be_solid and free.area > region.area / 2 and _outlined(region, bordering):
-            mark = _solid(free, medium)
+        if (
+            mark is None
+            and may_be_solid
+            and free.area > SOLID_SHARE * region.area
+            and _outlined(region, bordering)
+        ):
+            mark = _solid(region, medium)
         if mark is None:
             filling.unfilled.append(area)
         else:

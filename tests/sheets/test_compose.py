@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tacbatch import sheets
-from tacbatch.braille import BLANK, NOTE_CLOSE, NOTE_OPEN
+from tacbatch.braille import BLANK, NOTE_CLOSE, NOTE_OPEN, get_code
 from tacbatch.drawing.model import Area, Arrow, Drawing, Graphic, KeyEntry, Label, Line, NeedsRoom, Point
-from tacbatch.errors import Declined
+from tacbatch.errors import Declined, MissingDependencyError
 from tacbatch.sheets.dots import raised, snap
 from tacbatch.sheets.geometry import shape, skeleton, strokes
 from tests.sheets.kit import (
@@ -356,3 +356,37 @@ def test_importing_sheets_needs_only_numpy_and_shapely():
         subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
         == "set()\n"
     )
+
+
+def test_close_plotted_dots_shrink_to_keep_their_rings():
+    (sheet,) = compose(exact(points=(Point((0, 0)), Point((7, 0)), Point((7, 0))))).sheets
+    assert [mark.width for mark in sheet.marks] == pytest.approx([3.9, 3.9])
+    assert not sheets.check(sheet)
+
+
+def test_a_lead_line_into_a_narrow_region_ends_clear_of_its_walls():
+    drawing = exact(Line(rectangle(0, 0, 9, 60)), labels=(Label("tube", (7.5, 30), inside=True),))
+    result = compose(drawing)
+    assert result.labels == ("tube",)
+    assert not result.findings
+
+
+def test_separate_labels_do_not_stack_as_the_lines_of_one():
+    labels = (Label("left wall", (0, 20), near=(-40, 20)), Label("inner wall", (0, 30), near=(-40, 30)))
+    (sheet,) = compose(exact(Line(((0, 0), (0, 60))), labels=labels)).sheets
+    assert shapely.distance(*(shapely.box(*run.box(SIZE)) for run in sheet.runs)) >= 7
+
+
+def test_codes_and_keys_in_another_script_use_its_letters():
+    try:
+        ukrainian = get_code("uk")
+    except MissingDependencyError:
+        pytest.skip("needs liblouis")
+    drawing = exact(Line(rectangle(0, 0, 20, 30)), labels=(Label("Ядро клітини", (10, 15), inside=True),))
+    result = compose(drawing, "Клітина.", code=ukrainian)
+    assert [(run.text, run.cells) for run in runs(result.sheets[0], "code")] == [
+        ("як", ukrainian.translate("як"))
+    ]
+    assert not result.findings
+    assert not result.doubts
+    assert "--braille uk" in compose(drawing, "Клітина.").doubts[0]

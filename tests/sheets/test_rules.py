@@ -279,3 +279,14 @@ def test_many_faults_of_one_kind_are_counted_and_not_all_listed():
 
 def test_an_empty_sheet_has_no_findings():
     assert check(Sheet(SWELL)) == ()
+
+
+def test_a_mass_of_lines_is_one_error_and_braille_on_it_is_still_found():
+    mass = [line((30, 60 + n / 10), (230, 60 + n / 10)) for n in range(900)]
+    found = errors(check(sheet_of([*mass, label(40, 58)])))
+    assert ["too many" in each.message for each in found if each.rule == "SP-1"] == [True]
+    assert "LB-1" in {each.rule for each in found}
+
+
+def test_many_spokes_meet_at_a_hub_without_error():
+    assert not errors(check(sheet_of([line((90, 120), end) for end in circle(90, 120, 60, 30)[:-1]])))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import shapely
@@ -140,3 +142,16 @@ def test_a_dense_grid_keeps_every_third_line():
     result = simplify(Drawing(lines=grid), SPACING)
     assert result.drawing.lines == grid[::3]
     assert result.notes == ("Some grid lines are left out.",)
+
+
+def test_a_head_in_the_course_of_a_line_stays_joined_to_it():
+    arrow = Arrow(Line(((0, 0), (40, 0))))
+    assert simplified(((40, 0), (80, 0)), arrows=(arrow,)).drawing.arrows == (arrow,)
+
+
+@pytest.mark.parametrize("apart", [2, 4.5, 6])
+def test_lines_and_other_arrows_make_room_for_an_arrow_and_its_head(apart):
+    arrows = (Arrow(Line(((0, 0), (40, 0)))), Arrow(Line(((20, -3), (-30, -3)))))
+    drawing = simplified(((-30, apart), (70, apart)), arrows=arrows).drawing
+    assert [len(arrow.shaft.points) for arrow in drawing.arrows] == [2, 2]
+    assert not errors(compose(replace(drawing, exact=True)).findings)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from tacbatch.drawing.proximity import TooDense
 from tacbatch.sheets.model import Finding, Sheet
 from tacbatch.sheets.rules import areas, braille, key, lines, page, spacing
 from tacbatch.sheets.rules.survey import Survey
@@ -15,7 +16,13 @@ _CHECKS = (*page.CHECKS, *braille.CHECKS, *spacing.CHECKS, *lines.CHECKS, *areas
 def check(sheet: Sheet) -> tuple[Finding, ...]:
     """Every rule that a sheet breaks, errors first. An embosser's sheet is measured as its dots."""
     survey = Survey(sheet)
-    found = [*sheet.faults, *(finding for measure in _CHECKS for finding in measure(survey))]
+    found = list(sheet.faults)
+    for measure in _CHECKS:
+        try:
+            found += measure(survey)
+        except TooDense as dense:
+            found.append(Finding("SP-1", "error", str(dense), survey.middle(survey.paths[0][1])))
+    found = list(dict.fromkeys(found))
     totals = Counter((finding.rule, finding.level) for finding in found)
     seen: Counter[tuple[str, str]] = Counter()
     findings = []
