@@ -107,7 +107,15 @@ def simplify(drawing: Drawing, spacing: Spacing) -> Simplified:
         arrows=tuple(linework.arrows),
         labels=tuple(labels),
     )
-    notes, doubts = _account(loss, linework.vanished + dropped, orphans, bool(drawing.labels or drawing.key))
+    patches = spots[len(loose) :]
+    erased = sum(all(math.dist(spot, dot.at) > 1.01 * spacing.lines for dot in dots) for spot in patches)
+    notes, doubts = _account(
+        loss,
+        linework.vanished + dropped,
+        erased > len(drawing.areas) / 2,
+        orphans,
+        bool(drawing.labels or drawing.key),
+    )
     return Simplified(
         result, loss, (*notes, *(() if whole_grid else ("Some grid lines are left out.",))), doubts
     )
@@ -172,12 +180,16 @@ def _invented(before: Sequence[Line], after: Sequence[Line], spacing: Spacing) -
 
 
 def _account(
-    loss: float, parts: int, orphans: Sequence[Label], labelled: bool
+    loss: float, parts: int, unshaded: bool, orphans: Sequence[Label], labelled: bool
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     doubts = [
         f"The part labelled “{label.text}” is too small to feel and is left out; redraw it larger."
         for label in orphans
     ]
+    if unshaded:
+        doubts.append(
+            "Most of its spots or shaded parts are too small to feel and are left out; use larger paper."
+        )
     if loss > (MATERIAL_LOSS_LABELLED if labelled else MATERIAL_LOSS):
         doubts.append(
             f"About {loss:.0%} of its linework was too fine or too close to feel, and is merged or left out; "

@@ -19,8 +19,9 @@ LEAST_KEPT = 0.15  # a texture held back to less than this share of its area run
 DOTTED_HALO = 2.0  # more space round labels among dots, which could be taken for theirs (AR-6)
 LEAST_VERTICES = 5  # two strokes, or four dots, are not yet a texture
 SHORTEST_STROKE = 1.5
-SOLID_SHARE = 0.999  # only an area that nothing crosses or nears may be solid
-WIDEST_SOLID = 9.0  # a wider black area would blister (SW-5)
+LEAST_GOOD_PATCH = 10.0  # a smaller spot or stripe is better raised solid
+SOLID_SHARE = 0.5  # of an area must be enclosed by lines, for it to be solid
+WIDEST_SOLID = 13.0  # a wider black area would blister (SW-5)
 
 
 @dataclass(frozen=True)
@@ -66,17 +67,13 @@ def fill_areas(
             between = widen(neighbours, CLEAR + 2 * own).difference(region.buffer(0.01))
             held_back = held_back.difference(widen(between, CLEAR / 2 + own))
         mark = pattern(held_back, texture, medium) if held_back.area >= LEAST_KEPT * free.area else None
+        is_slight = mark is None or felt_area(mark) < LEAST_GOOD_PATCH**2
+        if may_be_solid and is_slight and not region.intersects(keep_out):
+            mark = _solid(region, [lines[index] for index in near], medium) or mark
         if mark is None:
             if not neighbours.is_empty:
                 free = free.difference(widen(neighbours, CLEAR + own + reach(1.0, medium)))
             mark = pattern(free, texture, medium)
-        if (
-            mark is None
-            and may_be_solid
-            and free.area > SOLID_SHARE * region.area
-            and _outlined(region, bordering)
-        ):
-            mark = _solid(region, medium)
         if mark is None:
             filling.unfilled.append(area)
         else:
@@ -102,14 +99,18 @@ def _channels(
     return shapely.union_all(crossing), shapely.union_all(bordering)
 
 
-def _outlined(region: shapely.Geometry, bordering: shapely.Geometry) -> bool:
-    return bool(region.boundary.difference(bordering).length < 0.1 * region.length)
-
-
-def _solid(region: shapely.Geometry, medium: Medium) -> Mark | None:
-    if region.is_empty or not region.buffer(-WIDEST_SOLID / 2).is_empty:
+def _solid(region: shapely.Geometry, lines: Sequence[Mark], medium: Medium) -> Mark | None:
+    """A small region raised whole, out to the lines that enclose it, wherever simplifying has left them."""
+    if not lines or not region.buffer(-WIDEST_SOLID / 2).is_empty:
         return None
-    return Mark("solid", rings_of(region), medium.weights["lead"], filled=True)
+    half = min(line.width for line in lines) / 2
+    around = widen(region, 2 * CLEAR)
+    ink = shapely.union_all([widen(skeleton(line) & around, half) for line in lines])
+    faces = [face for face in shapely.get_parts(around - ink) if (face & region).area > face.area / 2]
+    if not faces or sum(face.area for face in faces) < SOLID_SHARE * region.buffer(-half).area:
+        return None
+    body = shapely.union_all(faces).buffer(half, quad_segs=2)
+    return Mark("solid", rings_of(body), medium.weights["lead"], filled=True)
 
 
 def pattern(region: shapely.Geometry, texture: Texture, medium: Medium) -> Mark | None:

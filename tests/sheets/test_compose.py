@@ -390,3 +390,10 @@ def test_codes_and_keys_in_another_script_use_its_letters():
     assert not result.findings
     assert not result.doubts
     assert "--braille uk" in compose(drawing, "Клітина.").doubts[0]
+
+
+@pytest.mark.parametrize(("radius", "role"), [(4, "solid"), (12, "texture")])
+def test_a_small_spot_is_solid_and_a_large_one_textured(radius, role):
+    result = compose(exact(Line(circle(0, 0, radius)), areas=(Area(circle(0, 0, radius)),)))
+    assert [mark.role for mark in result.sheets[0].marks] == [role, "outline"]
+    assert not result.findings

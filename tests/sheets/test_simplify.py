@@ -155,3 +155,9 @@ def test_lines_and_other_arrows_make_room_for_an_arrow_and_its_head(apart):
     drawing = simplified(((-30, apart), (70, apart)), arrows=arrows).drawing
     assert [len(arrow.shaft.points) for arrow in drawing.arrows] == [2, 2]
     assert not errors(compose(replace(drawing, exact=True)).findings)
+
+
+def test_losing_most_of_the_spots_is_a_doubt():
+    spots = tuple(Area(circle(50 + dx, 50 + dy, 0.4)) for dx in (0, 1.7) for dy in (0, 1.7))
+    assert not simplified(BODY, areas=spots[:1]).doubts
+    assert "spots" in simplified(BODY, circle(51, 51, 4), areas=spots).doubts[0]
