@@ -30,7 +30,9 @@ def trace(panels: Sequence[Artwork], caption: str, alt: str | None, print_size: 
 def load_artwork(path: Path | str) -> Artwork:
     """Take an image file as a figure's art."""
     path = Path(path)
-    media_type = _VECTOR_TYPES.get(path.suffix.lower()) or mimetypes.guess_type(path.name)[0] or "image/unknown"
+    media_type = (
+        _VECTOR_TYPES.get(path.suffix.lower()) or mimetypes.guess_type(path.name)[0] or "image/unknown"
+    )
     try:
         return Artwork(media_type, path.read_bytes())
     except OSError as error:

@@ -6,16 +6,19 @@ from functools import partial
 
 import cv2
 import numpy as np
-import shapely
 
-from tacbatch.artwork import fidelity, sorting, styling, zigzags
+from tacbatch.artwork import fidelity, sorting, styling
 from tacbatch.artwork.charts import rebuild
-from tacbatch.artwork.crowding import Part, fit_to_sheets, is_painted
+from tacbatch.artwork.circuits import part_plates
+from tacbatch.artwork.crowding import PAINTED_MM2, SHADED_MM2, Part, fit_to_sheets, is_pale, shading
 from tacbatch.artwork.fidelity import Match, where
+from tacbatch.artwork.formulas import formula
+from tacbatch.artwork.leads import lift_leads
+from tacbatch.artwork.legends import take_legend
 from tacbatch.artwork.linework import trace_parts
 from tacbatch.artwork.naming import atoms_among, mark_scales
 from tacbatch.artwork.panels import Panel, split_panels
-from tacbatch.artwork.parts import Report
+from tacbatch.artwork.parts import Fill, Report
 from tacbatch.artwork.picture import Picture, open_picture
 from tacbatch.artwork.reading import read_text
 from tacbatch.artwork.tactile import drawing_of
@@ -27,7 +30,7 @@ from tacbatch.figure import Artwork
 
 MAX_SHEETS = 16
 _MAX_TRACES = 900
-
+_LEAST_FOR_A_SCENE = 0.72  # of its linework, for an illustration that has no labels to guide the reader
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,11 @@ def adapt(artworks: Sequence[Artwork], context: str, print_size: bool = False) -
             report.doubts.append(f"Picture {number} of {len(artworks)} is left out. {refusal}")
             report.notes.append(f"Picture {number} of {len(artworks)} is omitted.")
     if not traced:
-        raise refusals[0] if refusals else Declined("The figure has no art to trace. Add its picture to the manuscript.")
+        raise (
+            refusals[0]
+            if refusals
+            else Declined("The figure has no art to trace. Add its picture to the manuscript.")
+        )
     parts: list[Part] = []
     for number, panel in enumerate(traced, 1):
         heading = panel.name or (f"Part {number} of {len(traced)}" if len(traced) > 1 else None)
@@ -67,7 +74,9 @@ def adapt(artworks: Sequence[Artwork], context: str, print_size: bool = False) -
         report.notes += panel.report.notes
         report.doubts += [f"{heading}: {doubt}" if heading else doubt for doubt in panel.report.doubts]
     if len(parts) > MAX_SHEETS:
-        raise Declined(f"The figure would take {len(parts)} sheets. It needs a transcriber to choose what to show.")
+        raise Declined(
+            f"The figure would take {len(parts)} sheets. It needs a transcriber to choose what to show."
+        )
     if len(traced) > 1:
         report.notes.insert(0, f"The figure's {len(traced)} parts are on separate pages, not to one scale.")
     graphic = Graphic(tuple(parts), tuple(dict.fromkeys(report.notes)), tuple(dict.fromkeys(report.doubts)))
@@ -83,29 +92,45 @@ def _headed(part: Part, heading: str | None, room: Room) -> Drawing:
 
 def _trace_picture(picture: Picture, context: str, print_size: bool, report: Report) -> list[_Traced]:
     if print_size and not picture.printed_mm:
-        raise Declined("The art's printed size is unknown, so it cannot be drawn for measuring. Trace it from the manuscript.")
+        raise Declined(
+            "The art's printed size is unknown, so it cannot be drawn for measuring. Trace it from the manuscript."
+        )
     doubts = list(picture.doubts)
     photographs = sorting.photographs_in(picture, context)
     sorting.refuse_by_look(picture, context)
     for left, top, right, bottom in photographs:
         picture.rgb[int(top) - 4 : int(bottom) + 5, int(left) - 4 : int(right) + 5] = 255
-        doubts.append(f"A photograph ({where(np.array([left + right, top + bottom]) / 2, (), picture.rgb.shape)}) is left out: describe it.")
+        doubts.append(
+            f"A photograph ({where(np.array([left + right, top + bottom]) / 2, (), picture.rgb.shape)}) is left out: describe it."
+        )
     if np.percentile(picture.art.max(2)[::4, ::4], 60) < 70:
         picture.art[:] = 255 - picture.art
-        doubts.append("Print is light on dark and was traced in negative: check any colours that the key names.")
+        doubts.append(
+            "Print is light on dark and was traced in negative: check any colours that the key names."
+        )
     text = read_text(picture, context)
     sorting.refuse_screen(text.words)
     whole = Panel(text.rgb, text.words, picture.scale)
-    panels = [whole] if print_size else split_panels(whole)
+    panels = [whole] if print_size else split_panels(whole, report)
     if len(panels) > MAX_SHEETS:
-        raise Declined(f"The figure has {len(panels)} panels. It needs a transcriber to choose which to show.")
+        raise Declined(
+            f"The figure has {len(panels)} panels. It needs a transcriber to choose which to show."
+        )
     printed_mm = picture.printed_mm if print_size else None
-    traced = [_trace_panel(panel, context, text.share if len(panels) == 1 else 0, printed_mm) for panel in panels]
+    traced = [
+        _trace_panel(panel, context, text.share if len(panels) == 1 else 0, printed_mm) for panel in panels
+    ]
     if text.unread:
-        places = dict.fromkeys(where(np.add(box[:2], box[2:]) / 2, text.words, text.rgb.shape) for box in text.unread)
-        doubts.append(f"Marks that look like text could not be read, and are drawn as lines: {'; '.join(list(places)[:5])}.")
+        places = dict.fromkeys(
+            where(np.add(box[:2], box[2:]) / 2, text.words, text.rgb.shape) for box in text.unread
+        )
+        doubts.append(
+            f"Marks that look like text could not be read, and are drawn as lines: {'; '.join(list(places)[:5])}."
+        )
     if len(text.words) > len(picture.words) and any("\u0400" <= letter < "\u0530" for letter in context):
-        doubts.append(f"OCR cannot read Cyrillic: retype the labels {quoted([word.text for word in text.words])}.")
+        doubts.append(
+            f"OCR cannot read Cyrillic: retype the labels {quoted([word.text for word in text.words])}."
+        )
     report.doubts += doubts
     report.notes += ["A photograph is omitted."] * bool(photographs)
     return traced
@@ -113,30 +138,52 @@ def _trace_picture(picture: Picture, context: str, print_size: bool, report: Rep
 
 def _trace_panel(panel: Panel, context: str, text_share: float, printed_mm: float | None) -> _Traced:
     report, mm = Report(), panel.scale.mm
-    painted = is_painted(panel)
+    shaded = shading(panel)
+    painted = shaded > PAINTED_MM2 and not (shaded < 2 * PAINTED_MM2 and is_pale(panel))
+    panel, leads = lift_leads(panel) if shaded > SHADED_MM2 else (panel, [])
     parts = trace_parts(panel.rgb, panel.scale, panel.words, painted)
     if len(parts.traces) > _MAX_TRACES:
-        raise Declined("The art has far too many lines to be read by touch. It needs redrawing by a specialist.")
+        raise Declined(
+            "The art has far too many lines to be read by touch. It needs redrawing by a specialist."
+        )
     if parts.shapes:
         styling.drop_backdrop(parts, mm, report)
-    chart = None if painted or printed_mm else rebuild(panel, parts, context, report)
+    chart = None if painted or printed_mm or leads else rebuild(panel, parts, context, report)
     if chart:
         sheets, match, words = chart.parts, chart.match, chart.words
     else:
-        legend = styling.take_legend(panel.words, parts, mm, report)
+        legend = take_legend(panel, panel.words, parts, report)
+        if (classes := sum(swatch.kind is Fill for swatch in legend)) > styling.MAX_KINDS + 1:
+            raise Declined(
+                f"The art has {classes} keyed colours, and a sheet can have {styling.MAX_KINDS} textures. "
+                "It needs a transcriber to merge the classes, or to draw them on several sheets."
+            )
         words = [word for word in panel.words if word not in [swatch.word for swatch in legend]]
         match = fidelity.compare(panel.rgb, parts, panel.scale, report.set_aside)
         mark_scales(parts, words, mm)
-        sorting.refuse_text(panel.words, text_share, parts, mm, context, bool(atoms_among(words, parts)))
+        bonded = bool(atoms_among(words, parts))
+        sorting.refuse_text(panel.words, text_share, parts, mm, context, bonded)
         if not parts.shapes:
-            raise Declined("No lines or shapes were found in the art. It needs a description, or a clearer picture.")
+            raise Declined(
+                "No lines or shapes were found in the art. It needs a description, or a clearer picture."
+            )
         if painted:
             report.notes.append("Shading and fine detail are omitted.")
-            report.doubts.append("The art is a shaded illustration, reduced to its bold lines and main shapes: check that each part can be followed.")
-        elif not printed_mm and zigzags.enlarge(parts.traces, mm):
-            report.notes.append("Zigzags are enlarged.")
-        drawing = drawing_of(parts, words, legend, context, mm, report, painted)
-        sheets = [partial(_at_print_size, drawing, printed_mm)] if printed_mm else fit_to_sheets(drawing, mm, report)
+            report.doubts.append(
+                "The art is a shaded illustration, reduced to its bold lines and main shapes: check that each part can be followed."
+            )
+        elif not printed_mm and (part_plates(parts.traces, mm) or parts.redrawn):
+            report.notes.append("Some symbols are enlarged.")
+        drawing = drawing_of(parts, words, legend, context, mm, report, painted, leads)
+        if printed_mm:
+            sheets = [partial(_at_print_size, drawing, printed_mm)]
+        else:
+            sheets = [partial(formula, drawing)] if bonded else fit_to_sheets(drawing, mm, report)
+        if not panel.words and shaded > SHADED_MM2 and (len(sheets) > 1 or match.kept < _LEAST_FOR_A_SCENE):
+            raise Declined(
+                "The art is a detailed illustration that tracing cannot simplify truthfully. "
+                "It needs a description, or a line drawing of its subject."
+            )
         words = panel.words
     report.doubts += fidelity.doubts_about(match, panel.words, panel.rgb.shape)
     if unsure := [f'"{word.text}" ({word.doubt})' for word in words if word.doubt]:
@@ -148,5 +195,7 @@ def _at_print_size(drawing: Drawing, pixel_mm: float, room: Room) -> Drawing:
     drawing = replace(moved(drawing, lambda points: points * pixel_mm), exact=True)
     left, top, right, bottom = bounds(drawing)
     if right - left > room.width or bottom - top > room.height:
-        raise NeedsRoom(f"At its printed size of {right - left:.0f} x {bottom - top:.0f} mm the figure does not fit the sheet; use larger paper.")
+        raise NeedsRoom(
+            f"At its printed size of {right - left:.0f} x {bottom - top:.0f} mm the figure does not fit the sheet; use larger paper."
+        )
     return drawing

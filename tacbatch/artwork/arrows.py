@@ -27,7 +27,9 @@ def _cut(trace: Trace, heads: list[Head]) -> list[Trace]:
     shape = trace.shape
     cuts = []
     for head in heads:
-        tip, behind = (shape.project(shapely.Point(head.tip - head.way * head.length * back)) for back in (0, 2))
+        tip, behind = (
+            shape.project(shapely.Point(head.tip - head.way * head.length * back)) for back in (0, 2)
+        )
         cuts.append((tip, tip > behind if abs(tip - behind) > 1 else tip > shape.length / 2, head))
     cuts.sort(key=lambda cut: cut[0])
     overshoot = 0.6 * max(head.length for head in heads)
@@ -39,7 +41,14 @@ def _cut(trace: Trace, heads: list[Head]) -> list[Trace]:
         if stop - start > (1 if first or last else overshoot):
             points = shapely.get_coordinates(substring(shape, start, stop))
             points = _to_tip(_to_tip(points, last)[::-1], first)[::-1]
-            pieces.append(replace(trace, points=points, heads=(first is not None, last is not None), head_length=overshoot / 0.6))
+            pieces.append(
+                replace(
+                    trace,
+                    points=points,
+                    heads=(first is not None, last is not None),
+                    head_length=overshoot / 0.6,
+                )
+            )
     return pieces
 
 
@@ -52,4 +61,6 @@ def _to_tip(points: Points, head: Head | None) -> Points:
     onward = heading(shaft, head.length)
     reach = float((head.tip - shaft[-1]) @ onward)
     straight_on = shaft[-1] + onward * reach
-    return np.vstack([shaft, straight_on if reach > 0 and np.hypot(*(straight_on - head.tip)) < 2.5 else head.tip])
+    return np.vstack(
+        [shaft, straight_on if reach > 0 and np.hypot(*(straight_on - head.tip)) < 2.5 else head.tip]
+    )

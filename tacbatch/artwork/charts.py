@@ -6,12 +6,13 @@ from functools import partial
 import numpy as np
 import shapely
 
-from tacbatch.artwork import fidelity, styling
+from tacbatch.artwork import colours, fidelity, styling
 from tacbatch.artwork.bars import read_bars
 from tacbatch.artwork.crowding import Part
 from tacbatch.artwork.fidelity import Match
 from tacbatch.artwork.ink import darkness, ground_of
 from tacbatch.artwork.lattice import Lattice, remove_lattice
+from tacbatch.artwork.legends import take_legend
 from tacbatch.artwork.linework import trace_parts
 from tacbatch.artwork.panels import Panel
 from tacbatch.artwork.paragraphs import paragraphs
@@ -25,7 +26,7 @@ from tacbatch.diagrams.axes import Scale
 from tacbatch.diagrams.plot import EDGE_VALUES
 from tacbatch.diagrams.sketch import MIN_SHAPE, Sketch
 from tacbatch.drawing.model import Box, Drawing, Room
-from tacbatch.drawing.placing import bounds, clipped, moved
+from tacbatch.drawing.placing import bounds, moved
 
 REDRAWN = "The chart is redrawn with its axes stretched. Some values and grid lines may be left out."
 
@@ -40,7 +41,9 @@ class Chart:
 def rebuild(panel: Panel, parts: Parts, context: str, report: Report) -> Chart | None:
     """None if the panel is no chart whose scales can be read. It is then traced as it stands."""
     if pie := read_pie(panel, parts, report):
-        return Chart([pie.draw], fidelity.compare(panel.rgb, parts, panel.scale, report.set_aside), panel.words)
+        return Chart(
+            [pie.draw], fidelity.compare(panel.rgb, parts, panel.scale, report.set_aside), panel.words
+        )
     if sum(word.value is not None for word in panel.words) < 3:
         return None
     dark = darkness(panel.rgb, ground_of(panel.rgb, panel.scale))
@@ -64,13 +67,25 @@ def rebuild(panel: Panel, parts: Parts, context: str, report: Report) -> Chart |
 
 def _names_along(words: list[Word], y: Ruler) -> list[Word]:
     """A row of evenly spaced names under a graph, such as months."""
-    below = [word for word in words if word.centre[0] > y.level + y.height and 0 < word.box[1] - y.span[1] < 2.5 * y.height]
+    below = [
+        word
+        for word in words
+        if word.centre[0] > y.level + y.height and 0 < word.box[1] - y.span[1] < 2.5 * y.height
+    ]
     row = sorted(below, key=lambda word: word.centre[0])
     gaps = np.diff([word.centre[0] for word in row])
     return row if len(row) > 2 and np.ptp(gaps) < 0.2 * gaps.mean() else []
 
 
-def _plot(panel: Panel, x: Ruler | None, y: Ruler, names: list[Word], words: list[Word], context: str, report: Report) -> Chart | None:
+def _plot(
+    panel: Panel,
+    x: Ruler | None,
+    y: Ruler,
+    names: list[Word],
+    words: list[Word],
+    context: str,
+    report: Report,
+) -> Chart | None:
     left, right = x.span if x else (names[0].centre[0], names[-1].centre[0])
     window = (left, y.span[0], right, y.span[1])
     foot = x.level if x else names[0].centre[1]
@@ -81,29 +96,53 @@ def _plot(panel: Panel, x: Ruler | None, y: Ruler, names: list[Word], words: lis
     if parts.shapes:
         styling.drop_backdrop(parts, mm, own)
     _drop_ticks(parts, lattice, window, height, own)
-    legend = styling.take_legend(words, parts, mm, own)
+    legend = take_legend(panel, words, parts, own)
     rest = [word for word in words if word not in [swatch.word for swatch in legend]]
-    rest = [word for word in rest if not (word.value == 0 and x and word.distance(np.array([x.origin, y.origin])) < 1.5 * height)]
-    cartesian = bool(x and (min(float(x.value(left)), float(y.value(window[3]))) < -1e-6 and y.level > left - 3 * height or {"x", "y"} <= {word.text for word in rest}))
+    rest = [
+        word
+        for word in rest
+        if not (word.value == 0 and x and word.distance(np.array([x.origin, y.origin])) < 1.5 * height)
+    ]
+    cartesian = bool(
+        x
+        and (
+            min(float(x.value(left)), float(y.value(window[3]))) < -1e-6
+            and y.level > left - 3 * height
+            or {"x", "y"} <= {word.text for word in rest}
+        )
+    )
     titles, heading, rest = _titles(paragraphs(rest, parts.traces), lattice, window, (y.level, foot), height)
     match = fidelity.compare(lattice.rgb, parts, panel.scale, own.set_aside)
     for trace in parts.traces:
         trace.role = "detail" if trace.border or trace.length < 14 * mm else "data"
     drawing = drawing_of(parts, rest, legend, context, mm, own)
     extent = bounds(drawing) if parts.shapes else window
-    reach = [[*lattice.grid[axis], *_within_grid(extent[axis::2], lattice.grid[axis], height)] for axis in (0, 1)]
+    reach = [
+        [*lattice.grid[axis], *_within_grid(extent[axis::2], lattice.grid[axis], height)] for axis in (0, 1)
+    ]
     y_scale = y.scale(reach[1], titles[1])
     if x:
         x_scale = x.scale(reach[0], titles[0])
     else:
         low, high = min(left - height, *reach[0]), max(right + height, *reach[0])
-        x_scale = Scale(low, high, titles[0], names=tuple((float(word.centre[0]), word.text) for word in names))
-        own.doubts.append(f"Check that the names that matter are on the level axis, which may be thinned: {quoted([w.text for w in names])}.")
-    in_units = moved(drawing, lambda points: np.column_stack([x.value(points[:, 0]) if x else points[:, 0], y.value(points[:, 1])]))
+        x_scale = Scale(
+            low, high, titles[0], names=tuple((float(word.centre[0]), word.text) for word in names)
+        )
+        own.doubts.append(
+            f"Check that the names that matter are on the level axis, which may be thinned: {quoted([w.text for w in names])}."
+        )
+    in_units = moved(
+        drawing,
+        lambda points: np.column_stack([x.value(points[:, 0]) if x else points[:, 0], y.value(points[:, 1])]),
+    )
     gridded = len(lattice.grid[0]) + len(lattice.grid[1]) > 2
     report.notes += [EDGE_VALUES if cartesian else REDRAWN, *own.notes]
     report.doubts += own.doubts
-    return Chart([partial(_on_axes, replace(in_units, heading=heading), x_scale, y_scale, cartesian, gridded)], match, [*names, *words])
+    return Chart(
+        [partial(_on_axes, replace(in_units, heading=heading), x_scale, y_scale, cartesian, gridded)],
+        match,
+        [*names, *words],
+    )
 
 
 def _within_grid(pixels: tuple[float, ...], grid: list[float], height: float) -> list[float]:
@@ -121,29 +160,71 @@ def _drop_ticks(parts: Parts, lattice: Lattice, window: Box, height: float, repo
         rules = [*lattice.grid[axis], *([] if spine is None else [spine])]
         for place in {min(rules), max(rules), *([] if spine is None else [spine])} if rules else ():
             reach = 0.95 * height + 3
-            strips.append(shapely.box(place - reach, -far, place + reach, far) if axis == 0 else shapely.box(-far, place - reach, far, place + reach))
+            strips.append(
+                shapely.box(place - reach, -far, place + reach, far)
+                if axis == 0
+                else shapely.box(-far, place - reach, far, place + reach)
+            )
     zone = shapely.union_all(strips)
     inside = shapely.box(*window).buffer(0.5 * height)
-    ticks = [trace for trace in parts.traces if zone.contains(trace.shape) and trace.length < 3 * height]
-    ends = [dot for dot in parts.dots if zone.contains(dot.shape) and (dot.radius < 0.16 * height or (not inside.contains(dot.shape) and np.ptp(dot.colour) < 25))]
+    ticks = [
+        trace
+        for trace in parts.traces
+        if zone.contains(trace.shape)
+        and trace.length < 3 * height
+        and (colours.same_ink(trace.colour, lattice.ink) or trace.length < 0.4 * height)
+    ]
+    ends = [
+        dot
+        for dot in parts.dots
+        if zone.contains(dot.shape)
+        and (
+            dot.radius < 0.16 * height
+            or (not inside.contains(dot.shape) and colours.same_ink(dot.colour, lattice.ink))
+        )
+    ]
     parts.remove([*ticks, *ends], report)
-    report.set_aside.append(zone.difference(shapely.union_all([dot.shape.buffer(2 * dot.radius) for dot in parts.dots])))
+    report.set_aside.append(
+        zone.difference(shapely.union_all([dot.shape.buffer(2 * dot.radius) for dot in parts.dots]))
+    )
 
 
-def _titles(words: list[Word], lattice: Lattice, window: Box, feet: tuple[float, float], height: float) -> tuple[list[str | None], str | None, list[Word]]:
+def _titles(
+    words: list[Word], lattice: Lattice, window: Box, feet: tuple[float, float], height: float
+) -> tuple[list[str | None], str | None, list[Word]]:
     """The titles of the level and upright axes, the chart's heading, and the other words."""
     left, top, right, bottom = window
     top = min(top, *lattice.grid[1], top)
     spine_x, spine_y = (feet[axis] if (spine := lattice.axes[axis]) is None else spine for axis in (0, 1))
-    beyond = [w for w in words if w.box[0] > right and abs(w.centre[1] - spine_y) < 2 * height and (not w.wordy or w.centre[1] > spine_y)]
+    beyond = [
+        w
+        for w in words
+        if w.box[0] > right
+        and abs(w.centre[1] - spine_y) < 2 * height
+        and (not w.wordy or w.centre[1] > spine_y)
+    ]
     under = [w for w in words if w.box[1] > max(feet[1], bottom) + 0.4 * height]
-    atop = [w for w in words if w.box[3] < top and w.distance(np.array([spine_x, w.centre[1]])) < 1.5 * height and w.centre[0] < spine_x + (right - left) / 4]
+    atop = [
+        w
+        for w in words
+        if w.box[3] < top
+        and w.distance(np.array([spine_x, w.centre[1]])) < 1.5 * height
+        and w.centre[0] < spine_x + (right - left) / 4
+    ]
     beside = [w for w in words if w.box[2] < min(feet[0], left) and w.centre[1] < bottom]
     level = min(under or beyond, key=lambda w: w.box[1], default=None)
     upright = max(beside or atop, key=lambda w: w.box[2], default=None)
-    heads = [w for w in words if w.box[3] < top and w is not upright and w.wordy and w.box[0] < (left + right) / 2 < w.box[2]]
+    heads = [
+        w
+        for w in words
+        if w.box[3] < top and w is not upright and w.wordy and w.box[0] < (left + right) / 2 < w.box[2]
+    ]
     rest = [word for word in words if word not in (level, upright, *heads)]
-    return [word and word.text for word in (level, upright)], " ".join(word.text for word in heads) or None, rest
+    return (
+        [word and word.text for word in (level, upright)],
+        " ".join(word.text for word in heads) or None,
+        rest,
+    )
 
 
 def _on_axes(data: Drawing, x: Scale, y: Scale, cartesian: bool, gridded: bool, room: Room) -> Drawing:
@@ -153,7 +234,11 @@ def _on_axes(data: Drawing, x: Scale, y: Scale, cartesian: bool, gridded: bool, 
     data = moved(data, lambda points: np.column_stack(frame.at((points[:, 0], points[:, 1]))))
     window = shapely.box(frame.x.start, frame.y.end, frame.x.end, frame.y.start)
     covered = [shapely.Polygon(area.outline).buffer(sketch.gap / 2) for area in data.areas]
-    covered += [shapely.LineString(line.points).buffer(sketch.gap) for line in data.lines if line.dashed and _is_square(line.points)]
+    covered += [
+        shapely.LineString(line.points).buffer(sketch.gap)
+        for line in data.lines
+        if line.dashed and _is_square(line.points)
+    ]
     avoid = shapely.union_all(covered) if gridded else window.buffer(-MIN_SHAPE / 2)
     if cartesian:
         axes.plane_grid(sketch, frame, avoid)

@@ -1,59 +1,126 @@
 """Finds the fine symbols of a circuit, zigzags and plates, and redraws them large enough to feel."""
 
-from itertools import groupby
+from dataclasses import dataclass
+from itertools import pairwise
 
+import cv2
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 from shapely.ops import substring
 
 from tacbatch.artwork.parts import Trace
-from tacbatch.drawing.curves import Points, cross, polygon, trim, unit
+from tacbatch.drawing.curves import Points, cross, length, polygon, resample, trim, unit
+from tacbatch.drawing.skeleton import Stroke, sample
 
 _PLATE_GAP_MM, _LONG_PLATE_MM = 7.0, 22.0
-_LONGEST_SIDE_MM = 10
+_SHORTEST_WIRE_MM, _LONGEST_ZIGZAG_MM = 7, 60
 _PITCH_MM, _REACH_MM = 5.0, 4.5  # from one tooth to the next, and from the line to a tooth's tip
 
 
-def zigzags(points: Points, mm: float) -> list[Points]:
-    """The corners of each run of four or more short sides that turn sharply left and right."""
-    corners = polygon(points, 0.45 * mm)
-    if len(corners) < 5:
+@dataclass(frozen=True)
+class Zigzag:
+    ends: Points
+    reach: float  # from the line to a tooth's tip
+    teeth: int
+
+    @property
+    def place(self) -> shapely.Polygon:
+        return shapely.LineString(self.ends).buffer(self.reach, cap_style="flat")
+
+
+def find_zigzags(ink: np.ndarray, strokes: list[Stroke], width: float, mm: float) -> list[Zigzag]:
+    """Look between each two straight wires that point at each other, for ink that swings from side to side."""
+    tips = []
+    for stroke in strokes:
+        for a, b in pairwise(polygon(stroke.points, 0.5 * mm)):
+            if np.hypot(*(b - a)) > _SHORTEST_WIRE_MM * mm:
+                tips += [(b, unit(b - a)), (a, unit(a - b))]
+    if not tips:
         return []
-    sides = np.diff(corners, axis=0)
-    turns = np.arctan2(cross(sides[:-1], sides[1:]), (sides[:-1] * sides[1:]).sum(1))
-    short = np.hypot(*sides[1:-1].T) < _LONGEST_SIDE_MM * mm
-    teeth = short & (turns[:-1] * turns[1:] < 0) & (np.minimum(np.abs(turns[:-1]), np.abs(turns[1:])) > 0.65)
-    runs = [[index for index, _ in run] for sharp, run in groupby(enumerate(teeth), lambda pair: pair[1]) if sharp]
-    found = [(corners[run[0] + 1 : run[-1] + 3], np.abs(turns[run[0] : run[-1] + 2])) for run in runs if len(run) > 2]
-    return [run for run, angles in found if np.median(angles) > 1.7]  # a staircase turns only a right angle
+    places, ways = np.array(tips).transpose(1, 0, 2)
+    found = []
+    for a, b in sorted(KDTree(places).query_pairs(_LONGEST_ZIGZAG_MM * mm)):
+        gap = places[b] - places[a]
+        facing = ways[a] @ ways[b] < -0.99 and gap @ ways[a] > 5 * mm and abs(cross(gap, ways[a])) < 1.2 * mm
+        zigzag = _between(ink, places[[a, b]], width) if facing else None
+        if zigzag and not any(other.place.intersects(zigzag.place) for other in found):
+            found.append(zigzag)
+    return found
 
 
-def enlarge_symbols(traces: list[Trace], mm: float) -> bool:
-    """Redraw the zigzags and plates that have room. Says whether there were any."""
-    changed = _part_plates(traces, mm)
-    for trace in traces:
-        for teeth in zigzags(trace.points, mm):
-            others = [other for other in traces if other is not trace]
-            if (redrawn := _redrawn(trace, teeth, others, mm)) is not None:
-                trace.points, changed = redrawn, True
-    return changed
+def _between(ink: np.ndarray, ends: Points, width: float) -> Zigzag | None:
+    way, span = unit(ends[1] - ends[0]), length(ends)
+    aside = np.arange(-round(0.42 * span), round(0.42 * span) + 1)
+    grid = resample(ends)[:, None] + np.outer(aside, (way[1], -way[0]))
+    strip = sample(ink, grid.reshape(-1, 2)).reshape(-1, len(aside))
+    # Only the ink that hangs together with the wire counts.
+    _, pieces = cv2.connectedComponents(strip.astype(np.uint8))
+    strip &= pieces == pieces[0, len(aside) // 2]
+    runs = (strip & ~np.roll(strip, 1, 1)).sum(1)
+    if not runs.all() or (runs > 1).mean() > 0.15 or strip[:, [0, -1]].any():
+        return None
+    swing = (strip * aside).sum(1) / strip.sum(1)
+    sides = np.sign(swing[np.abs(swing) > max(0.6 * width, 0.4 * np.abs(swing).max())])
+    teeth = 1 + int(np.count_nonzero(np.diff(sides)))
+    return Zigzag(ends, float(np.abs(aside[strip.any(0)]).max()) + 2, teeth) if teeth > 3 else None
 
 
-def _part_plates(traces: list[Trace], mm: float) -> bool:
+def with_teeth(traces: list[Trace], zigzag: Zigzag, mm: float) -> None:
+    """Put a zigzag back on the straight wire that stood in for it, as large as there is room for."""
+    middle, way = zigzag.ends.mean(0), unit(zigzag.ends[1] - zigzag.ends[0])
+    wire = min(traces, key=lambda trace: trace.shape.distance(shapely.Point(middle)))
+    shape, others = wire.shape, [trace.shape for trace in traces if trace is not wire]
+    along = shape.project(shapely.Point(middle))
+    pitch = max(_PITCH_MM * mm, length(zigzag.ends) / zigzag.teeth)
+    reach = max(_REACH_MM * mm, 0.8 * zigzag.reach)
+    sizes = [(count, pitch, reach) for count in (min(zigzag.teeth, 6), 4)]
+    for count, step, height in (*sizes, (4, length(zigzag.ends) / 4, 0.8 * zigzag.reach)):
+        half = count * step / 2
+        before, after = (
+            shapely.get_coordinates(substring(shape, *span))
+            for span in ((0, max(0, along - half)), (along + half, shape.length))
+        )
+        onward = unit(after[0] - before[-1])
+        steps = (np.arange(count) - count / 2 + 0.5) * step
+        teeth = (
+            (before[-1] + after[0]) / 2
+            + np.outer(steps, onward)
+            + np.outer((-1) ** np.arange(count) * height, (way[1], -way[0]))
+        )
+        straight = np.hypot(*(after[0] - before[-1])) > 1.98 * half
+        if straight and not shapely.dwithin(others, shapely.LineString(teeth), 4.5 * mm).any():
+            break
+    wire.points = np.vstack([before, teeth, after])
+
+
+def part_plates(traces: list[Trace], mm: float) -> bool:
     """Space out each row of close plates that has a wire at both ends: a cell, a battery or a capacitor."""
     changed = False
     for axis in (0, 1):
-        plates = [t for t in traces if t.runs_along(1 - axis) and 2 * mm < t.length < 30 * mm and not t.dashed]
+        plates = [
+            t for t in traces if t.runs_along(1 - axis) and 2 * mm < t.length < 30 * mm and not t.dashed
+        ]
         rows: list[list[Trace]] = []
         for plate in sorted(plates, key=lambda plate: plate.middle[axis]):
-            near = [row for row in rows if (np.abs(row[-1].middle - plate.middle)[[axis, 1 - axis]] < (_PLATE_GAP_MM * mm, mm)).all()]
+            near = [
+                row
+                for row in rows
+                if (np.abs(row[-1].middle - plate.middle)[[axis, 1 - axis]] < (_PLATE_GAP_MM * mm, mm)).all()
+            ]
             if near:
                 near[0].append(plate)
             else:
                 rows.append([plate])
         for row in (row for row in rows if len(row) > 1):
             wires = [
-                [(t, end) for t in traces if t not in row for end in (0, -1) if np.hypot(*(t.points[end] - plate.middle)) < 1.3 * mm]
+                [
+                    (t, end)
+                    for t in traces
+                    if t not in row
+                    for end in (0, -1)
+                    if np.hypot(*(t.points[end] - plate.middle)) < 1.3 * mm
+                ]
                 for plate in (row[0], row[-1])
             ]
             if all(len(own) == 1 for own in wires):
@@ -70,25 +137,3 @@ def _part_plates(traces: list[Trace], mm: float) -> bool:
                     wire.points = np.vstack([trim(points, 0, shift), plate.middle])[:: 1 if end else -1]
                 changed = True
     return changed
-
-
-def _redrawn(trace: Trace, teeth: Points, others: list[Trace], mm: float) -> Points | None:
-    shape = trace.shape
-    first, last = sorted(shape.project(shapely.Point(tooth)) for tooth in teeth[[0, -1]])
-    lead = float(np.median(np.hypot(*np.diff(teeth, axis=0).T)))
-    for count in (6, 4):
-        extra = max(0.0, count * _PITCH_MM * mm - float(np.hypot(*(teeth[-1] - teeth[0])))) / 2 + lead
-        if first < extra or last + extra > shape.length:
-            continue
-        before, after = (shapely.get_coordinates(substring(shape, *span)) for span in ((0, first - extra), (last + extra, shape.length)))
-        way = unit(after[0] - before[-1])
-        if np.abs(cross(teeth.mean(0) - before[-1], way)) > 1.5 * mm or len(before) < 2 or len(after) < 2:
-            continue
-        middle, normal = (before[-1] + after[0]) / 2, np.array([way[1], -way[0]])
-        along = np.array([-count / 2, *(np.arange(count) - count / 2 + 0.5), count / 2]) * _PITCH_MM
-        across = np.array([0, *((-1) ** np.arange(count)), 0]) * _REACH_MM
-        points = middle + (np.outer(along, way) + np.outer(across, normal)) * mm
-        place = shapely.MultiPoint(points).convex_hull
-        if not any(other.shape.dwithin(place, 3.5 * mm) for other in others):
-            return np.vstack([before, points, after])
-    return None

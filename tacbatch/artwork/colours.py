@@ -6,7 +6,17 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-_HUES = ((14, "red"), (40, "orange"), (68, "yellow"), (165, "green"), (188, "teal"), (255, "blue"), (300, "purple"), (340, "pink"), (361, "red"))
+_HUES = (
+    (14, "red"),
+    (40, "orange"),
+    (68, "yellow"),
+    (165, "green"),
+    (188, "teal"),
+    (255, "blue"),
+    (300, "purple"),
+    (340, "pink"),
+    (361, "red"),
+)
 
 
 def lab(colours: np.ndarray) -> np.ndarray:

@@ -37,7 +37,12 @@ class _Dash:
 
 
 def broken_lines(
-    ink: np.ndarray, strokes: list[Stroke], depth: np.ndarray, rgb: np.ndarray, scale: Scale, words: list[Word]
+    ink: np.ndarray,
+    strokes: list[Stroke],
+    depth: np.ndarray,
+    rgb: np.ndarray,
+    scale: Scale,
+    words: list[Word],
 ) -> list[BrokenLine]:
     """No broken line crosses a word, so the bonds of a formula stay apart."""
     dashes = _dashes(ink, strokes, depth, rgb, scale)
@@ -49,17 +54,25 @@ def broken_lines(
     return [_line([dashes[index] for index in chain], ink, scale) for chain in chains]
 
 
-def _dashes(ink: np.ndarray, strokes: list[Stroke], depth: np.ndarray, rgb: np.ndarray, scale: Scale) -> list[_Dash]:
+def _dashes(
+    ink: np.ndarray, strokes: list[Stroke], depth: np.ndarray, rgb: np.ndarray, scale: Scale
+) -> list[_Dash]:
     dashes = []
     counted = np.zeros(ink.shape, bool)
     for patch in patches(ink, 3):
         size = max(patch.mask.shape)
         if size < _LARGEST_DOT_MM * scale.mm and (width := 2 * depth_of(patch.mask).max() - 1) > 0.5 * size:
-            dashes.append(_Dash(np.array([patch.centre] * 2), width, sample(rgb, patch.centre[None])[0], True))
+            dashes.append(
+                _Dash(np.array([patch.centre] * 2), width, sample(rgb, patch.centre[None])[0], True)
+            )
             patch.paint(counted)
     for stroke in strokes:
         points, size = stroke.points, length(stroke.points)
-        if FREE not in (stroke.start, stroke.end) or size > _LONGEST_DASH_MM * scale.mm or sample(counted, points).any():
+        if (
+            FREE not in (stroke.start, stroke.end)
+            or size > _LONGEST_DASH_MM * scale.mm
+            or sample(counted, points).any()
+        ):
             continue
         if length(points[[0, -1]]) >= 0.8 * size:
             width = 2 * float(np.percentile(sample(depth, points), 40)) - 1
@@ -102,11 +115,17 @@ class _Linker:
         usual = float(np.median(self._steps(chain[-9:]))) if started else 0
         reach = 3.3 * usual if started else 2.6 * self.lengths[last] + min(2 * dash.width, 10)
         ahead = unit(middles[last] - middles[chain[max(0, len(chain) - 3)]])
-        near = (other for other in self.tree.query_ball_point(middles[last], reach) if other not in self.taken)
-        for span, other in sorted((length(middles[[last, other]]), other) for other in near if other not in chain):
+        near = (
+            other for other in self.tree.query_ball_point(middles[last], reach) if other not in self.taken
+        )
+        for span, other in sorted(
+            (length(middles[[last, other]]), other) for other in near if other not in chain
+        ):
             way = unit(middles[other] - middles[last])
             skips = started and span > 1.6 * usual
-            if any(own is not None and abs(own @ way) < _SLANT for own in (self.ways[last], self.ways[other])):
+            if any(
+                own is not None and abs(own @ way) < _SLANT for own in (self.ways[last], self.ways[other])
+            ):
                 continue
             if started and ahead @ way < (0.985 if skips else _TURN):
                 continue
@@ -146,6 +165,8 @@ def _line(dashes: list[_Dash], ink: np.ndarray, scale: Scale) -> BrokenLine:
         own = (length(dash.ends) + dash.width) / 2
         ray = points[-1] + np.outer(np.arange(round(own + period)), heading(points, 2 * period))
         hits = np.flatnonzero(sample(ink, ray[round(own) + 2 :]))
-        points = np.vstack([points, ray[round(own) + 2 + hits[0] if len(hits) else round(own - dash.width / 2)]])[::-1]
+        points = np.vstack(
+            [points, ray[round(own) + 2 + hits[0] if len(hits) else round(own - dash.width / 2)]]
+        )[::-1]
     width = float(np.median([dash.width for dash in dashes]))
     return BrokenLine(points, width, np.median([dash.colour for dash in dashes], axis=0))

@@ -36,22 +36,34 @@ def compare(rgb: np.ndarray, parts: Parts, scale: Scale, set_aside: Sequence[sha
     faint = cv2.Canny(smooth, _FAINT * gain / 2, _FAINT * gain / 2, L2gradient=True) > 0
     drawn, excused = np.zeros((2, *edges.shape), np.uint8)
     for trace in parts.traces:
-        cv2.polylines(drawn, [np.rint(trace.points).astype(np.int32)], False, (1,), round(trace.width + 2 * slack))
+        cv2.polylines(
+            drawn, [np.rint(trace.points).astype(np.int32)], False, (1,), round(trace.width + 2 * slack)
+        )
         for points, head in zip((trace.points, trace.points[::-1]), trace.heads, strict=True):
             if head:
                 reach = trace.head_length
-                cv2.circle(drawn, at(points, np.array([0.6 * reach]))[0].astype(int).tolist(), round(0.85 * reach + slack), (1,), -1)
+                cv2.circle(
+                    drawn,
+                    at(points, np.array([0.6 * reach]))[0].astype(int).tolist(),
+                    round(0.85 * reach + slack),
+                    (1,),
+                    -1,
+                )
     for dot in parts.dots:
         cv2.circle(drawn, dot.at.astype(int).tolist(), round(1.5 * dot.radius + slack), (1,), -1)
-    for part in shapely.get_parts([shape.buffer(slack) for shape in set_aside]):
+    for part in shapely.get_parts([shape.buffer(slack) for shape in (*set_aside, *parts.redrawn)]):
         rings = [np.rint(ring.coords).astype(np.int32) for ring in (part.exterior, *part.interiors)]
         if len(rings[0]):
             excused |= cv2.fillPoly(np.zeros_like(excused), rings, (1,))
     edges &= (excused == 0) | (drawn > 0)
     lost = edges & (drawn == 0)
     support = cv2.distanceTransform((~faint).astype(np.uint8), cv2.DIST_L2, 3) * (excused == 0)
-    astray = [sample(support, resample(t.points)) > t.width / 2 + 2 * slack for t in parts.traces if not t.dashed]
-    stretches = sorted(((int(p.of(lost).sum()), p) for p in patches(grow(lost, scale.mm))), key=lambda pair: -pair[0])
+    astray = [
+        sample(support, resample(t.points)) > t.width / 2 + 2 * slack for t in parts.traces if not t.dashed
+    ]
+    stretches = sorted(
+        ((int(p.of(lost).sum()), p) for p in patches(grow(lost, scale.mm))), key=lambda pair: -pair[0]
+    )
     return Match(
         1 - float(lost.sum() / max(1, edges.sum())),
         float(np.concatenate([[False], *astray]).mean()),
@@ -74,9 +86,13 @@ def doubts_about(match: Match, words: Sequence[Word], shape: tuple[int, ...]) ->
     listed = "; ".join(places[:4]) + ("; and elsewhere" if len(places) > 4 else "")
     doubts = []
     if match.kept < LEAST_KEPT:
-        doubts.append(f"Only {match.kept:.0%} of the print's linework was traced. Compare with print: {listed or 'throughout'}.")
+        doubts.append(
+            f"Only {match.kept:.0%} of the print's linework was traced. Compare with print: {listed or 'throughout'}."
+        )
     elif places:
         doubts.append(f"Marks in print were not traced: {listed}.")
     if match.invented > MOST_INVENTED:
-        doubts.append(f"{match.invented:.0%} of the traced lines follow nothing in print: delete any that mislead.")
+        doubts.append(
+            f"{match.invented:.0%} of the traced lines follow nothing in print: delete any that mislead."
+        )
     return doubts

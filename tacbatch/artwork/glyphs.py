@@ -1,6 +1,6 @@
 """Finds the marks in a picture that may be letters, and gathers them into lines."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby, pairwise
 
@@ -78,7 +78,11 @@ class Run:
             last = columns[-1] if columns else None
             # An italic letter overhangs its subscript.
             tucked = last and glyph.top < last[3] - 2 < glyph.box[3] - 4 and glyph.box[2] > last[2]
-            if last and not tucked and min(last[2], glyph.box[2]) - glyph.left > 0.6 * min(glyph.width, last[2] - last[0]):
+            if (
+                last
+                and not tucked
+                and min(last[2], glyph.box[2]) - glyph.left > 0.6 * min(glyph.width, last[2] - last[0])
+            ):
                 columns[-1] = around([last, glyph.box])
             else:
                 columns.append(glyph.box)
@@ -93,7 +97,9 @@ def find_runs(picture: Picture, marks: np.ndarray, detect: bool) -> tuple[list[R
     runs = []
     scale = min(1.0, _DETECTION_SIDE / picture.size * max(1, picture.size / min(grey.shape) / 2) ** 0.5)
     for corners in ocr.detect(picture.rgb, min(scale, 2.2 / picture.grain)) if detect else ():
-        if np.ptp(corners, axis=0).min() > picture.size / 4:  # the detector can take a whole drawing for a character
+        if (
+            np.ptp(corners, axis=0).min() > picture.size / 4
+        ):  # the detector can take a whole drawing for a character
             continue
         run, offsets = _in_box(picture.rgb, grey, corners)
         runs.append(run)
@@ -145,15 +151,24 @@ def _in_box(rgb: np.ndarray, grey: np.ndarray, corners: np.ndarray) -> tuple[Run
     x, y = np.maximum(corners.min(0) - thickness / 2, 0).astype(int).tolist()
     right, bottom = (corners.max(0) + thickness / 2).astype(int)
     crop = grey[y:bottom, x:right]
-    inside = cv2.fillConvexPoly(np.zeros(crop.shape, np.uint8), np.rint(corners - (x, y)).astype(np.int32), (1,)) > 0
+    inside = (
+        cv2.fillConvexPoly(np.zeros(crop.shape, np.uint8), np.rint(corners - (x, y)).astype(np.int32), (1,))
+        > 0
+    )
     low, middle, high = np.percentile(crop[inside], (2, 50, 98))
     operation = cv2.MORPH_TOPHAT if high - middle > 1.3 * (middle - low) else cv2.MORPH_BLACKHAT
     contrast = cv2.morphologyEx(crop, operation, np.ones((round(thickness / 2.5) * 2 + 3,) * 2, np.uint8))
-    level = max(cv2.threshold(contrast[inside], 0, 255, cv2.THRESH_OTSU)[0], 0.45 * np.percentile(contrast[inside], 98), 16)
+    level = max(
+        cv2.threshold(contrast[inside], 0, 255, cv2.THRESH_OTSU)[0],
+        0.45 * np.percentile(contrast[inside], 98),
+        16,
+    )
     run, offsets = Run([], around([(*corner, *corner) for corner in corners]), angle), []
     for patch in patches(contrast > level, 3):
         within = Patch(patch.left + x, patch.top + y, patch.mask & inside[patch.window])
-        cut = min(patch.left, patch.top) == 0 or patch.box[2] == crop.shape[1] or patch.box[3] == crop.shape[0]
+        cut = (
+            min(patch.left, patch.top) == 0 or patch.box[2] == crop.shape[1] or patch.box[3] == crop.shape[0]
+        )
         if within.area >= _INSIDE * patch.area and not cut:
             run.glyphs.append(_glyph(Patch(within.left, within.top, patch.mask), rgb, grey))
             offsets.append(abs(float((within.centre - corners.mean(0)) @ across)) / thickness**2)
@@ -216,7 +231,11 @@ def absorb(run: Run, loose: list[Glyph]) -> list[Glyph]:
                 fits = (before and glyph.width < height) or (charge and glyph.width < 0.8 * height)
             else:
                 fits = top - 0.15 * height < middle < bottom + 0.25 * height and gap < 0.35 * height
-                fits &= glyph.height > 0.4 * height and glyph.area < 0.75 * glyph.mask.size and gap > -0.3 * height
+                fits &= (
+                    glyph.height > 0.4 * height
+                    and glyph.area < 0.75 * glyph.mask.size
+                    and gap > -0.3 * height
+                )
             if fits and np.abs(glyph.colour - run.colour).max() < _SAME_INK:
                 run.glyphs.append(glyph)
                 run.found = run.found and around([run.found, glyph.box])
@@ -251,7 +270,9 @@ def isolated(run: Run, rgb: np.ndarray) -> np.ndarray:
     grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)
     ground = np.median([glyph.ground for glyph in run.glyphs])
     contrast = (np.sign(run.colour.mean() - ground) * (grey - ground)).clip(0) * own
-    return np.dstack([(255 - 255 * (contrast / max(1, np.percentile(contrast, 98))).clip(0, 1)).astype(np.uint8)] * 3)
+    return np.dstack(
+        [(255 - 255 * (contrast / max(1, np.percentile(contrast, 98))).clip(0, 1)).astype(np.uint8)] * 3
+    )
 
 
 def rows_of(run: Run) -> list[Run]:
@@ -278,7 +299,7 @@ def by_level(run: Run) -> list[tuple[int, Run]]:
         index = next(i for i, box in reversed(list(enumerate(columns))) if box[0] <= glyph.left)
         left, top, right, bottom = columns[index]
         above, below = (baseline - top) / tall, (bottom - baseline) / tall
-        large = bottom - top > 0.5 * tall or min(bottom - top, right - left) > 0.27 * tall
+        large = bottom - top > 0.42 * tall or min(bottom - top, right - left) > 0.27 * tall
         if index and large and below > 0.1 and above < 0.54 and above + below < 0.88:
             return 1
         if index and above > 0.8 and below < (-0.33 if large else -0.7) and (large or glyph.is_bar):
@@ -287,3 +308,27 @@ def by_level(run: Run) -> list[tuple[int, Run]]:
 
     ordered = sorted(run.glyphs, key=lambda glyph: glyph.left)
     return [(key, Run(list(glyphs))) for key, glyphs in groupby(ordered, level)]
+
+
+def part_subscript(run: Run) -> Run:
+    """The run with its first mark cut in two, if that is a letter with a subscript touching it."""
+    first, *rest = sorted(run.glyphs, key=lambda glyph: glyph.left)
+    depths = first.height - first.mask[::-1].argmax(0)  # how far down the ink goes in each column
+    baseline = int(depths[: first.width // 2 + 1].max())
+    hanging = np.flatnonzero(depths > 1.12 * baseline)
+    if len(hanging) < 0.1 * first.width or first.height < 1.18 * baseline:
+        return run
+    script = np.zeros_like(first.mask)
+    script[round(0.5 * baseline) :, max(0, hanging[0] - 1) :] = True
+    halves = []
+    for mask in (first.mask & ~script, first.mask & script):
+        left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+        halves.append(
+            replace(
+                first,
+                left=first.left + left,
+                top=first.top + top,
+                mask=mask[top : top + height, left : left + width],
+            )
+        )
+    return Run([*halves, *rest]) if all(half.mask.size for half in halves) else run

@@ -9,7 +9,10 @@ import numpy as np
 from tacbatch.drawing.skeleton import disc, grow
 
 WIDEST_MM = 4.2  # on the sheet: anything wider is a shape with two edges, not a stroke
-FAINT, CLEAR = 14, 26  # levels of contrast, of 255: a stroke needs the second somewhere and the first throughout
+FAINT, CLEAR = (
+    14,
+    26,
+)  # levels of contrast, of 255: a stroke needs the second somewhere and the first throughout
 _RINGING = 0.16  # JPEG echoes a stroke nearby, up to this share of its contrast
 
 
@@ -69,11 +72,15 @@ class Patch:
         image[self.window][self.mask] = value
 
 
-def patches(mask: np.ndarray, least: float = 1, offset: tuple[int, int] = (0, 0), ways: int = 8) -> Iterator[Patch]:
+def patches(
+    mask: np.ndarray, least: float = 1, offset: tuple[int, int] = (0, 0), ways: int = 8
+) -> Iterator[Patch]:
     count, parts, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=ways)
     for part, (left, top, width, height, area) in enumerate(stats.tolist()):
         if part and area >= least:
-            yield Patch(left + offset[0], top + offset[1], parts[top : top + height, left : left + width] == part)
+            yield Patch(
+                left + offset[0], top + offset[1], parts[top : top + height, left : left + width] == part
+            )
 
 
 def strongest(rgb: np.ndarray) -> np.ndarray:
@@ -94,7 +101,9 @@ def ground_of(rgb: np.ndarray, scale: Scale) -> np.ndarray:
 def _octagon(operation: Callable[..., np.ndarray], image: np.ndarray, radius: int) -> np.ndarray:
     """Erode or dilate by a near circle, ten times faster than by a true one."""
     square = round(0.41 * radius)
-    return operation(operation(image, np.ones((2 * square + 1,) * 2, np.uint8)), disc(1), iterations=radius - square)
+    return operation(
+        operation(image, np.ones((2 * square + 1,) * 2, np.uint8)), disc(1), iterations=radius - square
+    )
 
 
 def darkness(rgb: np.ndarray, ground: np.ndarray) -> np.ndarray:
@@ -105,7 +114,9 @@ def stroke_mask(dark: np.ndarray, grain: float, least: float = CLEAR) -> np.ndar
     """Each stroke out to half its own contrast, so that pale and black lines both keep their true widths."""
     peak = cv2.dilate(dark, disc(1.5 * grain + 0.5))
     nearby = cv2.dilate(dark, np.ones((2 * round(3.5 * grain) + 1,) * 2, np.uint8))
-    likely = (dark > peak // 2) & (dark > least * FAINT / CLEAR) & (dark > _RINGING * nearby.astype(np.float32))
+    likely = (
+        (dark > peak // 2) & (dark > least * FAINT / CLEAR) & (dark > _RINGING * nearby.astype(np.float32))
+    )
     count, parts = cv2.connectedComponents(likely.astype(np.uint8))
     certain = np.bincount(parts[likely & (dark > least)], minlength=count) > 2 * grain**2
     return np.asarray(certain[parts])

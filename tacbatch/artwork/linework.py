@@ -1,22 +1,26 @@
 """Traces a picture's strokes and the borders of its colours."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
+import shapely
 
 from tacbatch.artwork import colours
 from tacbatch.artwork.arrows import with_heads
+from tacbatch.artwork.circuits import find_zigzags, with_teeth
 from tacbatch.artwork.dashes import BrokenLine, broken_lines
 from tacbatch.artwork.ink import Scale, darkness, ground_of, patches, stroke_mask
 from tacbatch.artwork.markers import Head, find_markers
 from tacbatch.artwork.parts import Dot, Parts, Trace
 from tacbatch.artwork.regions import find_regions, silhouette, small_solids
 from tacbatch.artwork.words import Word
-from tacbatch.artwork.zigzags import zigzags
 from tacbatch.drawing.curves import Points, circle_through, fit, heading, length, resample
 from tacbatch.drawing.junctions import reconnect
 from tacbatch.drawing.skeleton import FREE, Stroke, centre_lines, depth_of, grow, sample, stroke_width, thin
 
 _LARGEST_RING_MM = 3.6  # the radius of a circle that is a plotted point
+_LARGEST_BALL_MM = 7.5
 _BOLD = 95  # the contrast of the strokes that are kept in a painted illustration
 
 
@@ -36,9 +40,25 @@ def trace_parts(rgb: np.ndarray, scale: Scale, words: list[Word], painted: bool 
         ink[patch.window] |= patch.mask & (np.abs(rgb[patch.window] - regions.colours[number]).max(2) < 80)
     borders = regions.borders() & ~grow(np.isin(regions.numbers, solids), 2)
     if painted:
-        borders |= silhouette(faint, ground, scale) & ~grow(borders | ink, 1.5 * scale.mm)
+        rim = silhouette(faint, ground, scale)
+        beside = grow(rim, 1.7 * scale.mm)  # lines that hug the silhouette give way to it
+        borders = rim | (borders & ~beside) | (borders & grow(borders & ~beside, 2.2 * scale.mm))
+        ink &= ~beside | grow(ink & ~beside, 2.2 * scale.mm)
     parts = trace_ink(ink, dark, rgb, scale, words, borders, plain=not painted)
     parts.fills = regions.fills(scale.mm)
+    _take_balls(parts, rgb, words, scale)
+    parts.dots = [  # the tip of a coloured shape is no point
+        dot
+        for dot in parts.dots
+        if dot.radius > 1.6 * scale.mm
+        or np.ptp(dot.colour) < 40
+        or not any(
+            colours.same_ink(dot.colour, fill.colour) and fill.shape.dwithin(dot.shape, 2 * dot.radius)
+            for fill in parts.fills
+        )
+    ]
+    if painted:
+        _drop_whiskers(parts, scale.mm)
     return parts
 
 
@@ -61,21 +81,30 @@ def trace_ink(
         _draw(dashed, line.points, line.width + 3, number)
     for bridge, thickness in _bridges(strokes, ink, depth, dark, scale):
         _draw(whole, bridge, thickness, 1)
+    zigzags = find_zigzags(ink, strokes, width, scale.mm) if plain else []
+    for zigzag in zigzags:  # traced as a straight wire, since thinning garbles fine teeth
+        cv2.fillPoly(whole, [np.rint(zigzag.place.exterior.coords).astype(np.int32)], (0,))
+        _draw(whole, zigzag.ends, width + 1, 1)
     mask = _without_slivers(whole > 0, borders, scale)
     strokes, depth, width = _skeleton(mask)
     heads, dots = find_markers(whole > 0, strokes, rgb, scale)
-    teeth = [tooth for stroke in strokes for run in zigzags(stroke.points, scale.mm) for tooth in run]
-    if teeth:  # each looks like an arrowhead
-        heads = [head for head in heads if not head.covers(np.array(teeth), scale.mm).any()]
-        dots = [dot for dot in dots if np.hypot(*(teeth - dot.at).T).min() > dot.radius + scale.mm]
     strokes = [stroke for stroke in strokes if not _within_marker(stroke, heads, dots, width)]
-    strokes = [piece for stroke in strokes for piece in _by_ink(stroke, rgb, ink, dashed, scale.mm)]
+    wires = ink & (whole > 0)
+    strokes = [piece for stroke in strokes for piece in _by_ink(stroke, rgb, wires, dashed, scale.mm)]
     traces = [_described(stroke, width, depth, ink, rgb, dashed, broken, scale) for stroke in strokes]
-    for trace, path in zip(traces, reconnect(strokes, [trace.points for trace in traces], width), strict=True):
+    for trace, path in zip(
+        traces, reconnect(strokes, [trace.points for trace in traces], width), strict=True
+    ):
         trace.points = path
     traces = [trace for trace in traces if trace.length > max(0.8 * scale.mm, 1.2 * trace.width)]
     traces, rings = _take_rings(with_heads(traces, heads), rgb, scale.mm)
-    return Parts(traces, dots + rings if plain else [])
+    for zigzag in zigzags:
+        with_teeth(traces, zigzag, scale.mm)
+    redrawn = [
+        zigzag.place.buffer(2 * scale.mm).union(zigzag.place.centroid.buffer(17 * scale.mm))
+        for zigzag in zigzags
+    ]
+    return Parts(traces, dots + rings if plain else [], redrawn=redrawn)
 
 
 def _skeleton(mask: np.ndarray) -> tuple[list[Stroke], np.ndarray, float]:
@@ -85,7 +114,9 @@ def _skeleton(mask: np.ndarray) -> tuple[list[Stroke], np.ndarray, float]:
 
 
 def _draw(canvas: np.ndarray, points: Points, width: float, value: int) -> None:
-    cv2.polylines(canvas, [np.rint(points * 16).astype(np.int32)], False, (value,), max(1, round(width - 1)), 8, 4)
+    cv2.polylines(
+        canvas, [np.rint(points * 16).astype(np.int32)], False, (value,), max(1, round(width - 1)), 8, 4
+    )
 
 
 def _bridges(
@@ -114,7 +145,9 @@ def _without_slivers(ink: np.ndarray, borders: np.ndarray | None, scale: Scale) 
     depth = depth_of(~mask)
     for hole in patches(~mask, ways=4):
         deepest = hole.of(depth).max()
-        if hole.area < (0.45 * scale.mm) ** 2 + scale.grain**2 or (deepest < 0.6 * scale.mm and hole.of(beside).any()):
+        if hole.area < (0.45 * scale.mm) ** 2 + scale.grain**2 or (
+            deepest < 0.6 * scale.mm and hole.of(beside).any()
+        ):
             hole.paint(mask)
     return mask
 
@@ -136,7 +169,10 @@ def _by_ink(stroke: Stroke, rgb: np.ndarray, ink: np.ndarray, dashed: np.ndarray
     broken = sample(dashed, points) > 0
     marks = np.column_stack([colours.tint(sample(rgb, points)) * ~broken[:, None], 0.65 * broken])
     sums = np.vstack([np.zeros(4), marks.cumsum(0)])
-    change = np.linalg.norm(sums[2 * stretch :] - 2 * sums[stretch:-stretch] + sums[: -2 * stretch], axis=1) / stretch
+    change = (
+        np.linalg.norm(sums[2 * stretch :] - 2 * sums[stretch:-stretch] + sums[: -2 * stretch], axis=1)
+        / stretch
+    )
     drawn = np.convolve(sample(ink, points) | broken, np.ones(2 * stretch), "valid") > 1.8 * stretch
     change *= drawn
     if change.max() < 0.45:
@@ -144,12 +180,22 @@ def _by_ink(stroke: Stroke, rgb: np.ndarray, ink: np.ndarray, dashed: np.ndarray
     cut = int(change.argmax()) + stretch
     joint = -2 - int(points[cut] @ (1, rgb.shape[1]))  # a junction of its own, so that the halves stay joined
     start = joint - 1 if stroke.closed else stroke.start
-    halves = Stroke(points[: cut + 1], start, joint), Stroke(points[cut:], joint, start if stroke.closed else stroke.end)
+    halves = (
+        Stroke(points[: cut + 1], start, joint),
+        Stroke(points[cut:], joint, start if stroke.closed else stroke.end),
+    )
     return [piece for half in halves for piece in _by_ink(half, rgb, ink, dashed, mm)]
 
 
 def _described(
-    stroke: Stroke, usual: float, depth: np.ndarray, ink: np.ndarray, rgb: np.ndarray, dashed: np.ndarray, broken: list[BrokenLine], scale: Scale
+    stroke: Stroke,
+    usual: float,
+    depth: np.ndarray,
+    ink: np.ndarray,
+    rgb: np.ndarray,
+    dashed: np.ndarray,
+    broken: list[BrokenLine],
+    scale: Scale,
 ) -> Trace:
     points = resample(stroke.points)
     width = 2 * float(np.percentile(sample(depth, points), 40)) - 1
@@ -169,7 +215,63 @@ def _take_rings(traces: list[Trace], rgb: np.ndarray, mm: float) -> tuple[list[T
             if error < 0.16 * radius:
                 inside = np.median(sample(rgb, centre + 0.4 * (trace.points - centre)), axis=0)
                 hollow = inside.min() > 215 and not trace.border
-                rings.append(Dot(centre, radius, trace.colour if hollow else inside, "ring" if hollow else "dot"))
+                rings.append(
+                    Dot(centre, radius, trace.colour if hollow else inside, "ring" if hollow else "dot")
+                )
                 continue
         kept.append(trace)
     return kept, rings
+
+
+def _take_balls(parts: Parts, rgb: np.ndarray, words: list[Word], scale: Scale) -> None:
+    """A small coloured disc, shaded or not, is one solid point, and the lines that reach it go to its centre."""
+    for fill in list(parts.fills):
+        radius = float(np.sqrt(fill.shape.area / np.pi))
+        if (
+            radius > _LARGEST_BALL_MM * scale.mm
+            or fill.shape.area
+            < (0.82 if fill.flat else 0.66) * shapely.minimum_bounding_circle(fill.shape).area
+        ):
+            continue
+        centre = np.array(fill.shape.centroid.coords[0])
+        disc = fill.shape.centroid.buffer(1.45 * radius)
+        crossed = any(t.shape.intersects(fill.shape.centroid.buffer(0.4 * radius)) for t in parts.traces)
+        if crossed or fill.colour.min() > 190 or any(word.distance(centre) < radius / 2 for word in words):
+            continue
+        parts.fills.remove(fill)
+        parts.dots = [dot for dot in parts.dots if not disc.contains(dot.shape)] + [
+            Dot(centre, 1.1 * radius, fill.colour)
+        ]
+        traces = []
+        for trace in parts.traces:
+            if not trace.shape.intersects(disc):
+                traces.append(trace)
+                continue
+            for piece in shapely.get_parts(shapely.line_merge(trace.shape.difference(disc), directed=True)):
+                points = shapely.get_coordinates(piece)
+                cut = [not (points[end] == trace.points[end]).all() for end in (0, -1)]
+                if piece.length > 2 * scale.mm:
+                    points = np.vstack(
+                        [[centre]] * (cut[0] and not trace.heads[0])
+                        + [points]
+                        + [[centre]] * (cut[1] and not trace.heads[1])
+                    )
+                    traces.append(replace(trace, points=points))
+        parts.traces = traces
+
+
+def _drop_whiskers(parts: Parts, mm: float) -> None:
+    """In a painting, a short line that leads nowhere is a brush mark."""
+    tree = shapely.STRtree([trace.shape for trace in parts.traces])
+    parts.traces = [
+        trace
+        for trace in parts.traces
+        if trace.length > 14 * mm
+        or any(trace.heads)
+        or (
+            not trace.closed
+            and all(
+                len(tree.query(end, "dwithin", 0.5 * mm)) > 1 for end in shapely.points(trace.points[[0, -1]])
+            )
+        )
+    ]

@@ -14,6 +14,8 @@ from tacbatch.drawing.model import Symbol
 from tacbatch.drawing.skeleton import FREE, Stroke, depth_of, disc, sample
 
 _ROUND = np.column_stack([np.cos(angles := np.linspace(0, 2 * np.pi, 48, endpoint=False)), np.sin(angles)])
+_EVEN, _CONTRAST = 42, 70  # levels of 255: within a marker, and between it and its ground
+_SMALLEST_HEAD_MM = 2
 _SWELLING = 1.4  # an arrowhead or dot is at least this much thicker than its line
 
 
@@ -30,7 +32,9 @@ class Head:
         return (back > -margin) & (back < 1.25 * self.length + margin) & (aside < self.half_width + margin)
 
 
-def find_markers(ink: np.ndarray, strokes: list[Stroke], rgb: np.ndarray, scale: Scale) -> tuple[list[Head], list[Dot]]:
+def find_markers(
+    ink: np.ndarray, strokes: list[Stroke], rgb: np.ndarray, scale: Scale
+) -> tuple[list[Head], list[Dot]]:
     """Look at each place where the ink is thicker than the lines that leave it."""
     depth = depth_of(ink)
     peaks = (depth >= cv2.dilate(depth, disc(3))) & (depth > max(2.4, 0.42 * scale.mm, 1.25 * scale.grain))
@@ -48,19 +52,51 @@ def find_markers(ink: np.ndarray, strokes: list[Stroke], rgb: np.ndarray, scale:
             continue
         cv2.circle(tried, at.astype(int).tolist(), round(0.8 * radius + 1), (1,), -1)
         thick = sample(depth, at + 3 * radius * _ROUND) > radius / 1.25
-        plain = any((thick & np.roll(thick, turn)).any() for turn in (22, 24, 26))  # a stroke, as thick either side
-        if (plain and sample(ink, at + 1.6 * radius * _ROUND[thick]).all()) or any(head.covers(at, 1) for head in heads):
+        plain = any(
+            (thick & np.roll(thick, turn)).any() for turn in (22, 24, 26)
+        )  # a stroke, as thick either side
+        if (plain and sample(ink, at + 1.6 * radius * _ROUND[thick]).all()) or any(
+            head.covers(at, 1) for head in heads
+        ):
+            continue
+        core = sample(rgb, at + 0.55 * radius * _ROUND).astype(float)
+        colour = np.median(core, axis=0)
+        if np.percentile(np.abs(core - colour).max(1), 65) > _EVEN or colour.min() > 190:
             continue
         near = sorted(set(owner[tree.query_ball_point(at, 1.8 * radius + 1)].tolist()))
         ways = [way for stroke in near for way in _ways(paths[stroke], at, radius)]
-        options = [_solid_head(ink, at, radius, way) for way in ways if sample(depth, (at + way * radius)[None])[0] > 0.42 * radius]
-        if fits := [option for option in options if option]:
+        options = [
+            _solid_head(ink, at, radius, way)
+            for way in ways
+            if sample(depth, (at + way * radius)[None])[0] > 0.42 * radius
+        ]
+        if fits := [
+            fit
+            for fit in options
+            if fit
+            and fit[1].length > _SMALLEST_HEAD_MM * scale.mm
+            and _stands_out(rgb, colour, fit[1].tip - fit[1].way * 0.7 * fit[1].length, fit[1].length)
+        ]:
             heads.append(min(fits, key=lambda fit: fit[0])[1])
-        elif symbol := _symbol(ink, depth, at, radius):
-            colour = np.median(sample(rgb, at + 0.4 * radius * _ROUND), axis=0)
-            if colour.min() < 200:
-                dots.append(Dot(at, radius, colour, symbol))
+        elif (symbol := _symbol(ink, depth, at, radius)) and _stands_out(rgb, colour, at, 1.8 * radius + 1):
+            dots.append(Dot(at, radius, colour, symbol))
+    heads = [
+        head
+        for head in heads
+        if not any(
+            np.hypot(*(dot.at - head.tip + head.way * head.length / 2)) < 1.5 * dot.radius for dot in dots
+        )
+    ]
     return heads + _open_heads(strokes, paths, heads, depth, scale.mm), dots
+
+
+def _stands_out(rgb: np.ndarray, colour: np.ndarray, at: np.ndarray, reach: float) -> bool:
+    """A marker differs from most of what is round it. The corner of a shape or a knot of shading does not."""
+    around = sample(rgb, at + reach * _ROUND).astype(float)
+    return bool(
+        (np.abs(around - colour).max(1) > _CONTRAST).mean() > 0.62
+        and np.percentile(around.mean(1) - colour.mean(), 50) > 0.6 * _CONTRAST
+    )
 
 
 def _ways(path: Points, at: np.ndarray, radius: float) -> list[np.ndarray]:
@@ -94,7 +130,12 @@ def _solid_head(ink: np.ndarray, at: np.ndarray, radius: float, way: np.ndarray)
     else:  # it touches what it points at
         neck = centre + int(half[centre : centre + round(3.5 * radius)].argmin())
     rear = np.flatnonzero(half[:base] <= shaft + 0.35 * (widest - shaft))
-    if radius < _SWELLING * shaft or widest > 2.6 * radius or widest < 2.25 * shaft or widest < 1.04 * (radius - 0.5):
+    if (
+        radius < _SWELLING * shaft
+        or widest > 2.6 * radius
+        or widest < 2.25 * shaft
+        or widest < 1.04 * (radius - 0.5)
+    ):
         return None
     if not len(rear) or neck - base < max(4, 1.8 * (base - rear[-1])) or half[neck] > 0.6 * widest:
         return None
@@ -106,11 +147,14 @@ def _solid_head(ink: np.ndarray, at: np.ndarray, radius: float, way: np.ndarray)
         return None
     reach = -top / slope
     tip = at + way * (along[base] + reach)
-    further = np.linspace(1.45, 2, 8)[:, None]
-    for sign, side in zip((1, -1), sides, strict=True):  # where two lines meet at a sharp angle, the edges run on
-        spread = side[base] * further - shaft
-        if spread[0] > shaft + 1.5 and sample(ink, tip - way * reach * further + sign * normal * spread).mean() > 0.7:
-            return None
+    # Where lines meet at a sharp angle, more than one of them goes on behind the base.
+    fan = np.linspace(-1.25, 1.25, 31)[:, None] * widest / reach
+    arcs = [sample(ink, tip + (normal * fan - way) * reach * further) for further in (1.4, 1.7, 2)]
+    if all(
+        (arc & ~np.append(False, arc[:-1])).sum() > 1 or arc.sum() * 2.5 * widest * 1.4 / 31 > 4 * shaft + 3
+        for arc in arcs
+    ):
+        return None
     if not sample(ink, at + way * (along[rear[-1]] - np.arange(0.8 * radius))[:, None]).all():
         return None
     return misfit + lopsided, Head(tip, way, float(reach), widest)
@@ -130,13 +174,17 @@ def _symbol(ink: np.ndarray, depth: np.ndarray, at: np.ndarray, radius: float) -
     arms = rays[-1] > 0
     thickness = max(float(sample(depth, at + far * radius * _ROUND[arms]).max()) for far in (2.2, 3)) - 0.5
     swelling = (radius - 0.5) / max(thickness, 0.5)
-    one_sided = np.hypot(*_ROUND[arms].mean(0)) > 0.6 and (arms & ~np.roll(arms, 1)).sum() > 1  # as at a corner
+    one_sided = (
+        np.hypot(*_ROUND[arms].mean(0)) > 0.6 and (arms & ~np.roll(arms, 1)).sum() > 1
+    )  # as at a corner
     if swelling > (2.5 if one_sided else 2.15):
-        return "dot" if on_rim > 0.45 else None
+        return "dot" if on_rim > (0.45 if (arms & ~np.roll(arms, 1)).sum() > 2 else 0.58) else None
     return "dot" if swelling > 1.6 and on_rim > 0.66 and not one_sided else None
 
 
-def _open_heads(strokes: list[Stroke], paths: list[Points], known: list[Head], depth: np.ndarray, mm: float) -> list[Head]:
+def _open_heads(
+    strokes: list[Stroke], paths: list[Points], known: list[Head], depth: np.ndarray, mm: float
+) -> list[Head]:
     """Two short barbs that leave a line at equal angles."""
     barbs = [
         (stroke.points if stroke.end == FREE else stroke.points[::-1])
@@ -156,7 +204,13 @@ def _open_heads(strokes: list[Stroke], paths: list[Points], known: list[Head], d
         tip = root + way * 2.5 * sample(depth, root[None])[0]
         reach = float((tip - back) @ way)
         probes = (back, back - way * reach * 0.8)
-        on_shaft = any(all(np.hypot(*(path - probe).T).min() < 0.35 * half + 1 for probe in probes) for path in paths)
-        if on_shaft and not any(head.covers(root, 2) for head in known + heads):
+        on_shaft = any(
+            all(np.hypot(*(path - probe).T).min() < 0.35 * half + 1 for probe in probes) for path in paths
+        )
+        crisp = (
+            min(length(a), length(b)) > 2.2 * sample(depth, np.array([a[-1], b[-1]])).max()
+            and max(length(p) / length(p[[0, -1]]) for p in (a, b)) < 1.2
+        )
+        if on_shaft and crisp and not any(head.covers(root, 2) for head in known + heads):
             heads.append(Head(tip, way, reach, half))
     return heads

@@ -1,5 +1,7 @@
 """Decides what each label names."""
 
+from dataclasses import replace
+
 import numpy as np
 import shapely
 
@@ -10,6 +12,7 @@ from tacbatch.drawing.curves import heading
 from tacbatch.drawing.model import XY, Label, Side
 
 _HALF_TICK_MM = 6.5
+_PINNED_MM = 45  # a wider label above or below a line's end becomes a code
 _APART = 2.2  # capital heights from everything, beyond which text is a title or a statement, not a name
 
 
@@ -22,7 +25,11 @@ def mark_scales(parts: Parts, words: list[Word], mm: float) -> None:
     for axis in (0, 1):
         for line in [t for t in parts.traces if t.runs_along(axis) and t.length > 60 * mm and not t.dashed]:
             level, shape = line.points[0, 1 - axis], line.shape
-            ticks = [t for t in parts.traces if t.runs_along(1 - axis) and t.length < 22 * mm and t.shape.dwithin(shape, mm)]
+            ticks = [
+                t
+                for t in parts.traces
+                if t.runs_along(1 - axis) and t.length < 22 * mm and t.shape.dwithin(shape, mm)
+            ]
             named = [tick for tick in ticks if any(_value_side(word, tick) for word in words)]
             if len(named) < 2:
                 continue
@@ -33,7 +40,9 @@ def mark_scales(parts: Parts, words: list[Word], mm: float) -> None:
                     ends = np.array([tick.points.mean(0)] * 2)
                     half = max(_HALF_TICK_MM * mm, *np.abs(tick.points[:, 1 - axis] - level))
                     ends[:, 1 - axis] = level - half, level + half
-                    others = [t.shape for t in parts.traces if t is not tick and not t.shape.dwithin(tick.shape, mm)]
+                    others = [
+                        t.shape for t in parts.traces if t is not tick and not t.shape.dwithin(tick.shape, mm)
+                    ]
                     if not shapely.dwithin(others, shapely.LineString(ends), 4 * mm).any():
                         tick.points = ends
 
@@ -60,7 +69,9 @@ def atoms_among(words: list[Word], parts: Parts) -> list[Word]:
         onward = points[-1] + heading(points, word.height) * np.linspace(0, 1.1 * word.height, 6)[:, None]
         return bool(word.distance(onward).min() < 0.1 * word.height)
 
-    ends = [[[w for w in symbols if at_end(w, way)] for way in (bond.points, bond.points[::-1])] for bond in bonds]
+    ends = [
+        [[w for w in symbols if at_end(w, way)] for way in (bond.points, bond.points[::-1])] for bond in bonds
+    ]
     bonded = [word for pair in ends for end in pair for word in end]
     between = sum(all(pair) for pair in ends)
     hydrogens = any("H" in word.text or "O" in word.text for word in bonded)
@@ -78,8 +89,9 @@ def labels_for(words: list[Word], leads: list[Lead], parts: Parts, mm: float) ->
         if word in atoms:
             labels.append(Label(word.text, xy(word.centre), side="centre"))
         elif word not in led:
-            labels.append(_beside(word, parts, regions, mm))
-    return labels
+            labels.append(_beside(word, parts, regions))
+    clock = sorted(word.text for word in words) == sorted(map(str, range(1, 13)))
+    return [replace(label, numeric_indicator=False) for label in labels] if clock else labels
 
 
 def _led(lead: Lead, parts: Parts, mm: float) -> Label:
@@ -95,12 +107,30 @@ def _nearest(shape: shapely.Geometry, to: shapely.Geometry) -> np.ndarray:
     return np.asarray(shapely.get_coordinates(shapely.shortest_line(shape, to))[0])
 
 
-def _beside(word: Word, parts: Parts, regions: list[shapely.Polygon], mm: float) -> Label:
+def _beside(word: Word, parts: Parts, regions: list[shapely.Polygon]) -> Label:
     text, centre, height = word.text, xy(word.centre), word.height
     box, middle = shapely.box(*word.box), shapely.Point(centre)
+    number_line = any(trace.role == "axis" and any(trace.heads) for trace in parts.traces)
     for trace in parts.traces:
         if trace.role == "tick" and (found := _value_side(word, trace)):
-            return Label(text, xy(found[0]), "value", found[1], max_width=45)
+            return Label(
+                text,
+                xy(found[0]),
+                "value",
+                found[1],
+                numeric_indicator=not number_line,
+                max_width=_PINNED_MM if found[1] in ("above", "below") else None,
+            )
+
+    uprights = [
+        t
+        for t in parts.traces
+        if np.ptp(t.points[:, 1]) > word.box[3] - word.box[1]
+        and 0 < t.points[:, 0].min() - word.box[2] < 8 * height
+    ]
+    if word.turned and uprights and word.box[0] < min(trace.points[:, 0].min() for trace in parts.traces):
+        axis = max(uprights, key=lambda trace: np.ptp(trace.points[:, 1]) - trace.points[:, 0].min()).points
+        return Label(text, xy(np.array([axis[:, 0].min(), axis[:, 1].min()])), "axis-title", "above")  # GR-3
 
     options = []  # how far, less for the kinds of part that labels most often name
     for dot in parts.dots:
@@ -109,7 +139,11 @@ def _beside(word: Word, parts: Parts, regions: list[shapely.Polygon], mm: float)
         if (gap := box.distance(trace.shape)) < _APART * height:
             options.append((gap, _nearest(trace.shape, middle)))
             for points in () if trace.closed else (trace.points, trace.points[::-1]):
-                towards = heading(points, 2 * height) @ (word.centre - points[-1]) / (np.hypot(*(word.centre - points[-1])) or 1)
+                towards = (
+                    heading(points, 2 * height)
+                    @ (word.centre - points[-1])
+                    / (np.hypot(*(word.centre - points[-1])) or 1)
+                )
                 if towards > 0.75 and (reach := float(word.distance(points[-1]))) < 1.4 * height:
                     options.append((reach - 0.5 * height, points[-1]))
     gap, at = min(options, key=lambda option: option[0], default=(np.inf, word.centre))
@@ -118,6 +152,16 @@ def _beside(word: Word, parts: Parts, regions: list[shapely.Polygon], mm: float)
         snug = region.area < 12 * max(box.area, height**2) and region.centroid.distance(middle) < 1.2 * height
         if snug or gap > (0.25 if word.wordy else 1.0) * height:
             return Label(text, centre, near=centre, inside=True)
+    for trace in (
+        parts.traces if not region else ()
+    ):  # in line with a line's end, as a value on a sketch graph is
+        if (found := _value_side(word, trace)) and np.hypot(*(found[0] - at)) < 0.6 * height:
+            return Label(
+                text,
+                xy(found[0]),
+                side=found[1],
+                max_width=_PINNED_MM if found[1] in ("above", "below") else None,
+            )
     if gap < _APART * height:
         return Label(text, xy(at), near=centre)
     return Label(text, centre, side="centre", max_width=150)

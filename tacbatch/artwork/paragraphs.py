@@ -24,14 +24,25 @@ def paragraphs(words: Sequence[Word], traces: Sequence[Trace] = ()) -> list[Word
                 break
         else:
             stacks.append([word])
-    return [joined(stack, re.sub(r"(?<=\w)-\n", "-", "\n".join(w.text for w in stack)).replace("\n", " ")) for stack in stacks]
+    return [
+        joined(stack, re.sub(r"(?<=\w)-\n", "-", "\n".join(w.text for w in stack)).replace("\n", " "))
+        for stack in stacks
+    ]
 
 
 def _follows(above: Word, word: Word) -> bool:
     height = max(above.height, word.height)
-    if above.turned or word.turned or not above.wordy or word.value is not None:
+    if (
+        above.turned
+        or word.turned
+        or not above.wordy
+        or word.value is not None
+        or re.search("[=→]", word.text)
+    ):
         return False
-    offsets = np.abs([above.box[0] - word.box[0], above.centre[0] - word.centre[0], above.box[2] - word.box[2]])
+    offsets = np.abs(
+        [above.box[0] - word.box[0], above.centre[0] - word.centre[0], above.box[2] - word.box[2]]
+    )
     return bool(
         offsets.min() < 0.5 * height
         and 0.8 * height < word.centre[1] - above.centre[1] < _LEADING * height

@@ -29,6 +29,10 @@ class Trace:
         return length(self.points)
 
     @property
+    def middle(self) -> np.ndarray:
+        return np.asarray(self.points[0] + self.points[-1]) / 2
+
+    @property
     def closed(self) -> bool:
         return len(self.points) > 2 and bool((self.points[0] == self.points[-1]).all())
 
@@ -70,6 +74,9 @@ class Parts:
     traces: list[Trace] = field(default_factory=list)
     dots: list[Dot] = field(default_factory=list)
     fills: list[Fill] = field(default_factory=list)
+    redrawn: list[shapely.Geometry] = field(
+        default_factory=list
+    )  # where symbols were made larger than in print
 
     @property
     def shapes(self) -> list[shapely.Geometry]:
@@ -86,7 +93,9 @@ class Parts:
                 tips = [point for point, head in zip(part.points[[0, -1]], part.heads, strict=True) if head]
                 report.set_aside += [shapely.Point(tip).buffer(1.4 * part.head_length) for tip in tips]
             else:
-                report.set_aside.append(part.shape.buffer(1.5 * part.radius) if isinstance(part, Dot) else part.shape.boundary)
+                report.set_aside.append(
+                    part.shape.buffer(1.5 * part.radius) if isinstance(part, Dot) else part.shape.boundary
+                )
 
 
 @dataclass
@@ -95,4 +104,6 @@ class Report:
 
     notes: list[str] = field(default_factory=list)  # for the reader
     doubts: list[str] = field(default_factory=list)  # for the transcriber
-    set_aside: list[shapely.Geometry] = field(default_factory=list)  # print that is left out, or redrawn, on purpose
+    set_aside: list[shapely.Geometry] = field(
+        default_factory=list
+    )  # print that is left out, or redrawn, on purpose

@@ -132,5 +132,7 @@ def _moved(word: Word, before: tuple[int, int], after: tuple[int, int], panel: A
     left, top, right, bottom = word.box
     corners = np.array([(left, top), (right, top), (left, bottom), (right, bottom)]) - np.array(before) / 2
     cos, sin = math.cos(math.radians(panel.rotation)), math.sin(math.radians(panel.rotation))
-    corners = (corners * np.where(panel.flip, -1, 1)) @ [[cos, sin], [-sin, cos]] + np.array(after) / 2 + MARGIN
+    corners = (
+        (corners * np.where(panel.flip, -1, 1)) @ [[cos, sin], [-sin, cos]] + np.array(after) / 2 + MARGIN
+    )
     return replace(word, box=(*corners.min(0).tolist(), *corners.max(0).tolist()))

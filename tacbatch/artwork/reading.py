@@ -11,7 +11,18 @@ import numpy as np
 
 from tacbatch import ocr
 from tacbatch.artwork import spelling
-from tacbatch.artwork.glyphs import Glyph, Run, absorb, by_level, find_runs, isolated, rows_of, split, stuck_letters
+from tacbatch.artwork.glyphs import (
+    Glyph,
+    Run,
+    absorb,
+    by_level,
+    find_runs,
+    isolated,
+    part_subscript,
+    rows_of,
+    split,
+    stuck_letters,
+)
 from tacbatch.artwork.ink import darkness, erase, ground_of, stroke_mask
 from tacbatch.artwork.picture import Picture
 from tacbatch.artwork.signs import with_signs
@@ -26,7 +37,9 @@ _SURE = 0.85
 _ELEMENT = r"(?:Cl|CI|Br|[CHONSPFIBRco0])[\d₀-₉]?"
 _BONDED = re.compile(rf"[-=≡]*(?:{_ELEMENT})+(?:[-=≡]+(?:{_ELEMENT})+)*[-=≡]*")
 _VALUES = re.compile(r"(?!\d{1,3}( \d{3})+$)[-−]?[\d.,]*\d( ?[-−][\d.,]*\d(?= ?[-−])| [-−]?[\d.,]*\d)+")
-_LIKE_A_MARK = re.compile(r"[^\w+?]*[Il1iroO0DvVxXLTJY7UuCcnΛΔΓA<>+]?[^\w+?]*|[wWvVmMN]{2,}|[oO0]{2,}|[Il|]{2,}")
+_LIKE_A_MARK = re.compile(
+    r"[^\w+?]*[Il1iroO0DvVxXLTJY7UuCcnΛΔΓA<>+]?[^\w+?]*|[wWvVmMN]{2,}|[oO0]{2,}|[Il|]{2,}"
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +62,11 @@ class _Reading:
 def read_text(picture: Picture, context: str) -> Text:
     """`context` is the caption and alt text."""
     marks = stroke_mask(darkness(picture.rgb, ground_of(picture.rgb, picture.scale)), picture.grain, 45)
-    runs, loose = find_runs(picture, marks, detect=not (picture.drawn and picture.words))
+    exact_only = picture.drawn and bool(picture.words)
+    runs, loose = find_runs(picture, marks, detect=not exact_only)
+    if exact_only and sum(_is_stray_letter(glyph, list(picture.words)) for glyph in loose) > 1:
+        exact_only = False  # some of its text is outlines
+        runs, loose = find_runs(picture, marks, detect=True)
     if len(runs) + len(picture.words) > MAX_LINES:
         raise Declined(
             f"The art holds over {MAX_LINES} pieces of text, more than a sheet and its key can carry. "
@@ -72,7 +89,7 @@ def read_text(picture: Picture, context: str) -> Text:
                 unread.append(run.box)
     heights = [reading.run.height for reading in readings] + [word.height for word in picture.words]
     usual = float(np.median(heights)) if heights else None
-    if not (picture.drawn and picture.words):
+    if not exact_only:
         readings += _read_loose(loose, readings, usual, picture, context, unread)
     capital = [r.run.height for r in readings if re.search("[A-BD-NP-RTY0-9bdhkl]", r.text)]
     words = [*picture.words, *(_word(reading, capital, context, picture.rgb) for reading in readings)]
@@ -88,9 +105,15 @@ def read_text(picture: Picture, context: str) -> Text:
         if reading.touching:
             letters |= stuck_letters(reading.run, marks.shape)
     spare = marks & ~grow(letters, 0.8 * picture.grain + 0.7)
-    spare = grow(cv2.morphologyEx(spare.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)), 1) & ~letters
+    spare = (
+        grow(cv2.morphologyEx(spare.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)), 1)
+        & ~letters
+    )
     spare &= _reaches_out(spare, grow(letters, 1.6 * picture.grain + 2.5))
-    unread = [box for box in unread if not letters[int(box[1]) : int(box[3]), int(box[0]) : int(box[2])].any()]
+    unread += [glyph.box for glyph in loose if _is_stray_letter(glyph, words)]
+    unread = [
+        box for box in unread if not letters[int(box[1]) : int(box[3]), int(box[0]) : int(box[2])].any()
+    ]
     exact = sum(word.width * word.height for word in picture.words) / 3
     share = (exact + letters.sum()) / max(1, exact + (letters | marks).sum())
     words.sort(key=lambda word: (word.box[1], word.box[0]))
@@ -115,14 +138,18 @@ def _recognise(image: np.ndarray, angle: float, margin: float, stretch: float = 
         image = image[top : top + height + 1, left : left + width + 1]
     if margin:
         pad = round(margin * max(image.shape[0], min(image.shape[1], 4 * image.shape[0]) / 2))
-        image = cv2.copyMakeBorder(image, pad, pad, 2 * pad, 2 * pad, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+        image = cv2.copyMakeBorder(
+            image, pad, pad, 2 * pad, 2 * pad, cv2.BORDER_CONSTANT, value=(255, 255, 255)
+        )
     return ocr.recognise(cv2.resize(image, None, fx=stretch, fy=1))
 
 
 def _read(run: Run, rgb: np.ndarray) -> _Reading:
     """Read the run's marks alone, then the picture as printed there, and twice more if those differ."""
     pad = 0 if run.found else 0.22 * run.height
-    left, top, right, bottom = (round(side) for side in np.add(run.found or run.box, (-pad, -pad, pad, pad)).clip(0))
+    left, top, right, bottom = (
+        round(side) for side in np.add(run.found or run.box, (-pad, -pad, pad, pad)).clip(0)
+    )
     printed = rgb[top : bottom + 1, left : right + 1]
     if not run.glyphs:
         (text, confidence), (again, _) = (_recognise(printed, run.angle, 0, stretch) for stretch in (1, 1.3))
@@ -145,7 +172,10 @@ def _read(run: Run, rgb: np.ndarray) -> _Reading:
             return _Reading(run, second[0], second[1], None if second[1] > _SURE else first[0], touching=True)
     passes = [first, second, _recognise(alone, run.angle, 0.3, 1.3), _recognise(alone, run.angle, 0.08, 0.85)]
     votes = Counter(_core(text) for text, _ in passes)
-    text, confidence = max(passes, key=lambda reading: (bool(reading[0]), votes[_core(reading[0])], reading is not second, reading[1]))
+    text, confidence = max(
+        passes,
+        key=lambda reading: (bool(reading[0]), votes[_core(reading[0])], reading is not second, reading[1]),
+    )
     rival = next(other for other, _ in passes if not _agree(other, text))
     return _Reading(run, text, confidence, None if votes[_core(text)] > 2 and confidence > _SURE else rival)
 
@@ -187,24 +217,35 @@ def _is_text(reading: _Reading, context: str) -> bool:
         # A plain upright bar is a letter only where the figure's words name it.
         return text in ("I", "II", "III") and text in spelling.tokens(context) and reading.confidence > _SURE
     if _LIKE_A_MARK.fullmatch(text):
-        return reading.confidence > 0.7 and all(map(_is_typed, run.glyphs)) and _is_written(run, text, context)
+        return (
+            reading.confidence > 0.7 and all(map(_is_typed, run.glyphs)) and _is_written(run, text, context)
+        )
     return reading.confidence > (0.3 if len(text) > 3 else 0.5)
 
 
 def _is_typed(glyph: Glyph) -> bool:
     """It has the weight of a letter and stands clear, unlike a scrap of outline or an arrow."""
-    return glyph.clear and glyph.area > 0.15 * glyph.mask.size and 0.055 < glyph.weight / max(glyph.mask.shape)
+    return (
+        glyph.clear and glyph.area > 0.15 * glyph.mask.size and 0.055 < glyph.weight / max(glyph.mask.shape)
+    )
 
 
 def _read_loose(
-    loose: list[Glyph], found: list[_Reading], usual: float | None, picture: Picture, context: str, unread: list[Box]
+    loose: list[Glyph],
+    found: list[_Reading],
+    usual: float | None,
+    picture: Picture,
+    context: str,
+    unread: list[Box],
 ) -> list[_Reading]:
     """Read the lone letters and digits that the detector misses."""
     low, high = (0.5 * usual, 1.6 * usual) if usual else (5 * picture.grain, picture.size / 9)
     seeds = [g for g in loose if low < g.height < high and g.width < 1.8 * g.height and _is_typed(g)]
     inks = [reading.run.colour for reading in found]
     readings = []
-    for seed in sorted((g for g in seeds if not g.is_blob and not g.is_dash), key=lambda g: -g.height)[:_MAX_LOOSE]:
+    for seed in sorted((g for g in seeds if not g.is_blob and not g.is_dash), key=lambda g: -g.height)[
+        :_MAX_LOOSE
+    ]:
         if not any(seed is glyph for glyph in loose):
             continue
         run = Run([seed], detected=False)
@@ -217,17 +258,23 @@ def _read_loose(
             elif usual and familiar and reading.text.isalnum():
                 unread.append(run.box)
         elif familiar and reading.rival is None and reading.confidence > 0.93 and _is_text(reading, context):
-            readings.append(reading)
+            # A needle or a tick reads as 1, so a 1 needs other numbers for company.
+            if reading.text != "1" or re.search(r"\d", context + "".join(other.text for other in found)):
+                readings.append(reading)
     return readings
 
 
 def _with_scripts(reading: _Reading, rgb: np.ndarray) -> tuple[str, bool]:
     """The text with its subscripts and superscripts, and whether the first reading had missed one."""
-    stretches = by_level(reading.run)
+    symbol = re.match(r"[A-PR-Za-eh-ik-or-xzα-ω]\w?\s*(=|$)", reading.text)
+    stretches = by_level(part_subscript(reading.run) if symbol else reading.run)
     if len(stretches) == 1 or len(stretches) > 9 or "%" in reading.text:
         return reading.text, False
     parts = [_recognise(isolated(run, rgb), 0, 0.2)[0] for _, run in stretches]
-    parts = ["−" if level and all(g.is_bar for g in run.glyphs) else part for part, (level, run) in zip(parts, stretches, strict=True)]
+    parts = [
+        "−" if level and all(g.is_bar for g in run.glyphs) else part
+        for part, (level, run) in zip(parts, stretches, strict=True)
+    ]
     whole = spelling.flat(reading.text)
     extra = len(spelling.flat("".join(parts))) - len(whole)
     on_the_line = "".join(part for part, (level, _) in zip(parts, stretches, strict=True) if not level)
@@ -238,6 +285,8 @@ def _with_scripts(reading: _Reading, rgb: np.ndarray) -> tuple[str, bool]:
     for index, (part, (level, run)) in enumerate(zip(parts, stretches, strict=True)):
         if not extra:  # the whole line gives each character more context
             part = "".join(c if c == " " else next(letters) for c in unicodedata.normalize("NFKC", part))
+        elif level and part == "0" and run.box[2] - run.box[0] > 0.85 * run.height:
+            part = "o"
         elif level and part in tuple(spelling.SAME_IN_BOTH_CASES):
             part = part.lower()
         if index and not level and run.box[0] - stretches[index - 1][1].box[2] > 0.3 * reading.run.height:
@@ -266,13 +315,17 @@ def _word(reading: _Reading, capitals: list[float], context: str, rgb: np.ndarra
         text, missed = _with_scripts(reading, rgb)
     text = spelling.mend(text.strip("•·_|'`"), context) or text
     doubt = None
-    if reading.rival is not None and not spelling.in_context(text, context):
+    if (
+        reading.rival is not None
+        and not _agree(reading.rival, text)
+        and not spelling.in_context(text, context)
+    ):
         doubt = f'also read as "{reading.rival}"' if reading.rival else "read in only one pass"
     elif reading.confidence < 0.7 and not spelling.in_context(text, context):
         doubt = "hard to read"
     elif missed and not set(spelling.tokens(text)) <= set(spelling.tokens(context)):
         doubt = "its subscript or superscript is hard to read"
-    elif not run.angle and _has_more_marks(text, columns):
+    elif not run.angle and _has_more_marks(text, columns, run.height):
         doubt = "print has more marks than were read"
     height = run.height
     if columns and not run.angle and re.fullmatch(f"[{spelling.SAME_IN_BOTH_CASES}][^A-Za-z]*", text):
@@ -297,7 +350,29 @@ def _case_of(letter: str, height: float, capitals: list[float], context: str) ->
     return (named[0], True) if len(named) == 1 else (letter, False)
 
 
-def _has_more_marks(text: str, columns: list[Box]) -> bool:
+def _has_more_marks(text: str, columns: list[Box], height: float) -> bool:
     """A lost sign or decimal point changes a number, and both passes can lose it."""
+    apart = 1 + sum(
+        b[0] - a[2] > 0.03 * height and b[2] - b[0] + b[3] - b[1] > 0.2 * height for a, b in pairwise(columns)
+    )
     figures = re.search(r"\d", text) and not re.search(r"[a-z]{4}", text)
-    return bool(figures) and len(columns) > len(spelling.flat(text)) + 2 * text.count("%") + text.count('"')
+    return bool(re.search(r"(?<!\d)0 \d", text)) or (
+        bool(figures)
+        and apart > len(spelling.flat(text)) + 2 * text.count("%") + text.count('"') + text.count("Ω")
+    )
+
+
+def _is_stray_letter(glyph: Glyph, words: list[Word]) -> bool:
+    """An intricate mark of a label's size and ink, hard by that label."""
+    beside = [
+        word
+        for word in words
+        if word.distance(glyph.centre) < 1.1 * word.height and 0.6 < glyph.height / word.height < 1.7
+    ]
+    if (
+        not any(np.abs(glyph.colour - word.colour).max() < 60 for word in beside)
+        or glyph.is_blob
+        or glyph.is_dash
+    ):
+        return False
+    return glyph.area > 0.15 * glyph.mask.size and glyph.weight < 0.22 * glyph.height

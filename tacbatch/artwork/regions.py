@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 import shapely
-
 from scipy.ndimage import find_objects
 
 from tacbatch.artwork import colours
@@ -68,7 +67,7 @@ def find_regions(ground: np.ndarray, strokes: np.ndarray, scale: Scale, coarse: 
             flat.append((high - low).max() < 16)
     if len(found) == 1:
         return Regions(seeds, np.array(found), np.array(flat), {})
-    numbers = _merge_shades(_spread(seeds, even, strokes), even, step, strokes, flat, scale)
+    numbers = _merge_shades(_spread(seeds, even, strokes), even, step, strokes, np.array(found), flat, scale)
     windows = enumerate(find_objects(numbers), 1)
     pieces = {n: Patch(w[1].start, w[0].start, numbers[w] == n) for n, w in windows if w}
     return Regions(numbers, np.array(found), np.array(flat), pieces)
@@ -78,15 +77,27 @@ def _spread(seeds: np.ndarray, even: np.ndarray, strokes: np.ndarray) -> np.ndar
     """Give every pixel a region: by colour where it is bare, and by nearness under a stroke."""
     flooded = cv2.watershed(even, seeds.copy())
     known = (flooded > 0) & ~(grow(strokes, 2) & (seeds == 0))
-    _, nearest = cv2.distanceTransformWithLabels((~known).astype(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)
+    _, nearest = cv2.distanceTransformWithLabels(
+        (~known).astype(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
     return np.asarray(flooded[known][nearest - 1])
 
 
 def _merge_shades(
-    numbers: np.ndarray, even: np.ndarray, step: np.ndarray, strokes: np.ndarray, flat: list[bool], scale: Scale
+    numbers: np.ndarray,
+    even: np.ndarray,
+    step: np.ndarray,
+    strokes: np.ndarray,
+    tones: np.ndarray,
+    flat: list[bool],
+    scale: Scale,
 ) -> np.ndarray:
     """Join regions that fade into each other: at a true edge, a wider look shows little more contrast."""
-    wide = strongest(cv2.morphologyEx(even, cv2.MORPH_GRADIENT, np.ones((2 * round(2.4 * scale.grain + 2) + 1,) * 2, np.uint8)))
+    wide = strongest(
+        cv2.morphologyEx(
+            even, cv2.MORPH_GRADIENT, np.ones((2 * round(2.4 * scale.grain + 2) + 1,) * 2, np.uint8)
+        )
+    )
     sharp = cv2.dilate(step, disc(scale.grain))
     bare = ~grow(strokes, 2)
     pairs, soft = [], []
@@ -98,10 +109,10 @@ def _merge_shades(
     softness = np.bincount(which.ravel(), np.concatenate(soft), len(unique)) / counts
     sizes = np.bincount(numbers.ravel(), minlength=len(flat))
     merged = np.arange(len(flat))
-    paper = merged == numbers[0, 0]
+    paper = (tones.min(1) > 248) & flat
     for pair in unique[(softness > 0.7) & (counts > 2 * scale.mm) & ~paper[unique].any(1)]:
         small, large = sorted(merged[pair], key=lambda number: sizes[number])
-        if small != large:
+        if small != large and not (flat[small] and flat[large] and colours.difference(*tones[pair]) > 15):
             merged[merged == small] = large
             flat[large] &= bool(sizes[small] < 0.1 * sizes[large])
             sizes[large] += sizes[small]
@@ -124,10 +135,15 @@ def small_solids(regions: Regions, rgb: np.ndarray, scale: Scale) -> list[int]:
 
 def silhouette(strokes: np.ndarray, ground: np.ndarray, scale: Scale) -> np.ndarray:
     """The outer edge of everything broad, however pale."""
-    body = (grow(strokes, 1) | (strongest(255 - ground) > 8)).astype(np.uint8)
-    body = cv2.morphologyEx(cv2.morphologyEx(body, cv2.MORPH_CLOSE, disc(0.6 * scale.mm)), cv2.MORPH_OPEN, disc(1.6 * scale.mm))
+    body = (grow(strokes, 1) | (strongest(255 - ground) > 5)).astype(np.uint8)
+    body = cv2.morphologyEx(body, cv2.MORPH_CLOSE, disc(1.2 * scale.mm))
+    cv2.drawContours(
+        body, cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), -1
+    )
+    body = (
+        cv2.GaussianBlur(255 * cv2.morphologyEx(body, cv2.MORPH_OPEN, disc(2 * scale.mm)), (0, 0), scale.mm)
+        > 127
+    ).astype(np.uint8)
     contours, _ = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     large = [contour for contour in contours if cv2.contourArea(contour) > 150 * scale.mm**2]
     return cv2.drawContours(np.zeros_like(body), large, -1, (1,)) > 0
-
-

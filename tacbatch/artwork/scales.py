@@ -41,13 +41,20 @@ class Ruler:
     @property
     def span(self) -> tuple[float, float]:
         """The pixels of its first and last values."""
-        places = [self.pixel(round(float(self.value(w.centre[self.axis])) / self.step) * self.step) for w in self.words]
+        places = [
+            self.pixel(round(float(self.value(w.centre[self.axis])) / self.step) * self.step)
+            for w in self.words
+        ]
         return min(places), max(places)
 
     def rounded(self, pixel: float) -> float:
         """The roundest value within a pixel or two."""
         value, slack = float(self.value(pixel)), 2.2 / abs(self.pitch)
-        for grain in (self.step, self.step / 2, *(10.0**power for power in range(math.ceil(math.log10(self.step)), -13, -1))):
+        for grain in (
+            self.step,
+            self.step / 2,
+            *(10.0**power for power in range(math.ceil(math.log10(self.step)), -13, -1)),
+        ):
             if abs(round(value / grain) * grain - value) < slack:
                 return round(round(value / grain) * grain, 12)
         return value
@@ -59,8 +66,17 @@ class Ruler:
         low, high = math.floor(values.min() + 0.08), math.ceil(values.max() - 0.08)
         low = 0 if low < 0 <= own.min().round() and values.min() > -0.3 else low
         text = max((word.text for word in self.words if word.value is not None), key=len)
-        prefix, suffix = (found[0] if (found := re.search(pattern, text)) else "" for pattern in ("[$€£]", "[%°]"))
-        return Scale(round(low * self.step, 12), round(high * self.step, 12), title, self.step, prefix=prefix, suffix=suffix)
+        prefix, suffix = (
+            found[0] if (found := re.search(pattern, text)) else "" for pattern in ("[$€£]", "[%°]")
+        )
+        return Scale(
+            round(low * self.step, 12),
+            round(high * self.step, 12),
+            title,
+            self.step,
+            prefix=prefix,
+            suffix=suffix,
+        )
 
 
 def find_rulers(words: list[Word], dark: np.ndarray, axis: int) -> list[Ruler]:
@@ -68,7 +84,9 @@ def find_rulers(words: list[Word], dark: np.ndarray, axis: int) -> list[Ruler]:
     numbers = [word for word in words if word.value is not None]
     rulers = []
     while numbers:
-        line = max(([other for other in numbers if _lined_up(word, other, axis)] for word in numbers), key=len)
+        line = max(
+            ([other for other in numbers if _lined_up(word, other, axis)] for word in numbers), key=len
+        )
         if len(line) < 3:
             break
         numbers = [word for word in numbers if word not in line]
@@ -78,7 +96,11 @@ def find_rulers(words: list[Word], dark: np.ndarray, axis: int) -> list[Ruler]:
 
 
 def _lined_up(a: Word, b: Word, axis: int) -> bool:
-    offsets = [a.centre[1] - b.centre[1]] if axis == 0 else [a.box[2] - b.box[2], a.box[0] - b.box[0], a.centre[0] - b.centre[0]]
+    offsets = (
+        [a.centre[1] - b.centre[1]]
+        if axis == 0
+        else [a.box[2] - b.box[2], a.box[0] - b.box[0], a.centre[0] - b.centre[0]]
+    )
     return bool(np.abs(offsets).min() < 0.45 * a.height)
 
 
@@ -89,7 +111,14 @@ def _fit(line: list[Word], axis: int) -> Ruler | None:
     best = np.zeros(len(line), bool)
     for a, b in combinations(range(len(line)), 2):
         if values[a] != values[b] and abs(places[a] - places[b]) > height:
-            fits = np.abs(places[a] + (values - values[a]) * (places[b] - places[a]) / (values[b] - values[a]) - places) < slack
+            fits = (
+                np.abs(
+                    places[a]
+                    + (values - values[a]) * (places[b] - places[a]) / (values[b] - values[a])
+                    - places
+                )
+                < slack
+            )
             best = fits if fits.sum() > best.sum() else best
     if len(set(values[best])) < 3:
         return None
@@ -98,13 +127,28 @@ def _fit(line: list[Word], axis: int) -> Ruler | None:
     expected = (places - origin) / pitch
     nearest = np.rint(expected / step) * step
     # The arithmetic mends a lost minus sign or a doubtful digit. A zero at the origin is set off to one side.
-    mended = (np.abs(nearest - expected) * abs(pitch) < slack) & (np.isclose(-nearest, values) | [bool(w.doubt) for w in line])
+    mended = (np.abs(nearest - expected) * abs(pitch) < slack) & (
+        np.isclose(-nearest, values) | [bool(w.doubt) for w in line]
+    )
     excused = best | mended | ((values == 0) & (np.abs(places - origin) < 2 * height))
-    outside = (places < places[best].min() - 1.5 * step * abs(pitch)) | (places > places[best].max() + 1.5 * step * abs(pitch))
+    outside = (places < places[best].min() - 1.5 * step * abs(pitch)) | (
+        places > places[best].max() + 1.5 * step * abs(pitch)
+    )
     regular = np.allclose(np.rint(values[best] / step), values[best] / step, atol=1e-6)
-    if excused.mean() < _AGREEING or not (excused | outside).all() or not regular or (pitch > 0) != (axis == 0):
+    if (
+        excused.mean() < _AGREEING
+        or not (excused | outside).all()
+        or not regular
+        or (pitch > 0) != (axis == 0)
+    ):
         return None
-    return Ruler(axis, float(origin), float(pitch), step, tuple(word for word, kept in zip(line, excused, strict=True) if kept))
+    return Ruler(
+        axis,
+        float(origin),
+        float(pitch),
+        step,
+        tuple(word for word, kept in zip(line, excused, strict=True) if kept),
+    )
 
 
 def _snapped(ruler: Ruler, dark: np.ndarray) -> Ruler:
@@ -114,7 +158,9 @@ def _snapped(ruler: Ruler, dark: np.ndarray) -> Ruler:
     band = lines[:, max(0, round(ruler.level - reach)) : round(ruler.level + reach)].mean(1)
     slack = max(2, round(min(0.6 * height, 0.4 * abs(ruler.pitch) * ruler.step)))
     found = []
-    for value in np.arange(*np.sort(np.rint(ruler.value(np.array(ruler.span)) / ruler.step)) + (0, 1)) * ruler.step:
+    for value in (
+        np.arange(*np.sort(np.rint(ruler.value(np.array(ruler.span)) / ruler.step)) + (0, 1)) * ruler.step
+    ):
         first = max(0, round(ruler.pixel(value)) - slack)
         near = band[first : first + 2 * slack + 1]
         if len(near) and np.ptp(near) > 4:

@@ -35,8 +35,14 @@ def with_signs(words: list[Word], loose: list[Glyph]) -> tuple[list[Word], list[
         used += pluses
     widths = [word.width for word in words if word.text == "+"]
     for bar in bars:  # a lone bar is a minus only where a plus of its size shows that signs are about
-        alone = all(np.hypot(*(bar.centre - other.centre)) > 2.2 * bar.width for other in bars if other is not bar)
-        if alone and any(0.7 < bar.width / width < 1.25 for width in widths) and not any(bar is g for g in used):
+        alone = all(
+            np.hypot(*(bar.centre - other.centre)) > 2.2 * bar.width for other in bars if other is not bar
+        )
+        if (
+            alone
+            and any(0.7 < bar.width / width < 1.25 for width in widths)
+            and not any(bar is g for g in used)
+        ):
             words.append(Word("−", bar.box, usual))
             used.append(bar)
     return _joined_at_equals(words), used
@@ -55,18 +61,25 @@ def _fraction(bar: Glyph, words: list[Word]) -> list[Word]:
     over = [
         word
         for word in words
-        if abs(word.centre[0] - bar.centre[0]) < 0.3 * word.height and word.width < bar.width + 0.3 * word.height
+        if abs(word.centre[0] - bar.centre[0]) < 0.3 * word.height
+        and word.width < bar.width + 0.3 * word.height
     ]
     above = [word for word in over if -2 < bar.top - word.box[3] < 0.8 * word.height]
     below = [word for word in over if -2 < word.box[1] - bar.box[3] < 0.9 * word.height]
-    if len(above) == len(below) == 1 and bar.width < max(above[0].width, below[0].width) + 1.2 * above[0].height:
+    if (
+        len(above) == len(below) == 1
+        and bar.width < max(above[0].width, below[0].width) + 1.2 * above[0].height
+    ):
         return above + below
     return []
 
 
 def _beside(first: Word, second: Word) -> bool:
     height = max(first.height, second.height)
-    return -0.3 * height < second.box[0] - first.box[2] < 0.9 * height and abs(first.centre[1] - second.centre[1]) < 0.45 * height
+    return (
+        -0.3 * height < second.box[0] - first.box[2] < 1.25 * height
+        and abs(first.centre[1] - second.centre[1]) < 0.45 * height
+    )
 
 
 def _joined_at_equals(words: list[Word]) -> list[Word]:

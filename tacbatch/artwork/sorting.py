@@ -16,10 +16,14 @@ from tacbatch.errors import Declined
 
 _SURVEY_SIDE = 400
 _SAYS_PHOTO = re.compile(r"\b(photo(graph)?s?|micrographs?|x-rays?|foto\w*|фото\w*)\b", re.I)
-_SAYS_DRAWN = re.compile(r"\b(illustrations?|drawings?|diagrams?|schematic|cartoon|sketch|map|model|graph)\b", re.I)
+_SAYS_DRAWN = re.compile(
+    r"\b(illustrations?|drawings?|diagrams?|schematic|cartoon|sketch|map|model|graph)\b", re.I
+)
 _SAYS_SCREEN = re.compile(r"\b(screen ?(shot|capture|grab)s?|dialog(ue)? box|calculator screen)\b", re.I)
 _SAYS_TABLE = re.compile(r"\b(table|tabla|tabelle|tableau)\b", re.I)
-_CONTROLS = re.compile(r"\b(OK|Cancel|Browse|Apply|Close|Help|File|Edit|View|Save|Search|Home|Options|Settings|Tools|Window)\b|[A-Z]:\\|https?:|www\.")
+_CONTROLS = re.compile(
+    r"\b(OK|Cancel|Browse|Apply|Close|Help|File|Edit|View|Save|Search|Home|Options|Settings|Tools|Window)\b|[A-Z]:\\|https?:|www\."
+)
 
 
 def photographs_in(picture: Picture, context: str) -> list[Box]:
@@ -47,15 +51,21 @@ def photographs_in(picture: Picture, context: str) -> list[Box]:
         if said_photo and flat < 0.55 and soft > 0.3:
             return True
         if patch.area > 0.8 * patch.mask.size:  # a rectangle
-            return bool(flat < 0.45 and soft > 0.3 and plain < 0.5 and (noise > 0.25 or soft > 0.6 and plain < 0.15))
+            return bool(
+                flat < 0.45 and soft > 0.3 and plain < 0.5 and (noise > 0.25 or soft > 0.6 and plain < 0.15)
+            )
         return bool(flat < 0.12 and soft > 0.65 and noise > 0.3 and not said_drawn)
 
-    found = [] if picture.drawn else [patch for patch in patches(body, 0.02 * body.size) if is_photograph(patch)]
+    found = (
+        [] if picture.drawn else [patch for patch in patches(body, 0.02 * body.size) if is_photograph(patch)]
+    )
     rest = inked.copy()
     for patch in found:
         rest[patch.window] = False
     _, _, width, height = cv2.boundingRect(rest.astype(np.uint8))
-    if found and (sum(patch.mask.size for patch in found) > 0.55 * body.size or width * height < 0.15 * body.size):
+    if found and (
+        sum(patch.mask.size for patch in found) > 0.55 * body.size or width * height < 0.15 * body.size
+    ):
         raise Photograph(
             "The art is a photograph or a painting, whose edges would mean nothing by touch. "
             "It needs a description, or a line drawing of its subject."
@@ -67,7 +77,9 @@ def refuse_by_look(picture: Picture, context: str) -> None:
     """The checks that need no text read."""
     grey = cv2.cvtColor(picture.rgb, cv2.COLOR_RGB2GRAY)
     if np.ptp(picture.art.reshape(-1, 3)[::3], axis=0).max() < 16 and not picture.words:
-        raise Declined("The art is blank. If it should show something, put the picture in the manuscript again.")
+        raise Declined(
+            "The art is blank. If it should show something, put the picture in the manuscript again."
+        )
     if _SAYS_SCREEN.search(context):
         raise _screenshot()
     if _is_qr_code(grey):
@@ -93,11 +105,18 @@ def _screenshot() -> Declined:
 
 def refuse_screen(words: list[Word]) -> None:
     controls = {found[0] for word in words if len(word.text) < 60 for found in _CONTROLS.finditer(word.text)}
-    if len(controls) > 2 or {"OK", "Cancel"} <= controls or any(control.endswith(":\\") for control in controls) or (len(controls) > 1 and len(words) > 8):
+    if (
+        len(controls) > 2
+        or {"OK", "Cancel"} <= controls
+        or any(control.endswith(":\\") for control in controls)
+        or (len(controls) > 1 and len(words) > 8)
+    ):
         raise _screenshot()
 
 
-def refuse_text(words: list[Word], share: float, parts: Parts, mm: float, context: str, formula: bool) -> None:
+def refuse_text(
+    words: list[Word], share: float, parts: Parts, mm: float, context: str, formula: bool
+) -> None:
     """Decline art that is text with at most a few rules. `share` is the part of its marks that are text."""
     if formula or not words:
         return
@@ -106,12 +125,26 @@ def refuse_text(words: list[Word], share: float, parts: Parts, mm: float, contex
     ruled = all(not any(t.heads) and _is_square(t.points) for t in drawn) and len(parts.dots) < 3
     if ruled and _is_table(words, parts, height, bool(_SAYS_TABLE.search(context))):
         raise Declined("The art is a table. It needs transcribing as a braille table, not a graphic.")
-    bars = all(t.runs_along(0) and not any(t.heads) for t in drawn) and not any(t.role == "axis" for t in parts.traces)
+    bars = all(t.runs_along(0) and not any(t.heads) for t in drawn) and not any(
+        t.role == "axis" for t in parts.traces
+    )
+    prose = (
+        share > 0.5
+        and sum(len(word.text) for word in words) > 150
+        and len(drawn) < len(words) / 2
+        and not any(any(t.heads) for t in drawn)
+    )
     shapes = [fill for fill in parts.fills if fill.shape.area > 4 * height**2]
-    if (bars and share > 0.35 and len(parts.dots) < 3 and not shapes) or (share > 0.72 and len(parts.dots) < 3 and len(shapes) < 2):
+    if (
+        (bars and share > 0.35 and len(parts.dots) < 3 and not shapes)
+        or (share > 0.72 and len(parts.dots) < 3 and len(shapes) < 2)
+        or prose
+    ):
         text = " ".join(word.text for word in words)
         if len(re.findall(r"[\d=+−×÷<>/()]", text)) > 0.2 * len(text.replace(" ", "")):
-            raise Declined("The art is typeset mathematics. It needs transcribing in a braille maths code, not a graphic.")
+            raise Declined(
+                "The art is typeset mathematics. It needs transcribing in a braille maths code, not a graphic."
+            )
         raise Declined("The art is mostly text. It needs transcribing as braille text, not a graphic.")
 
 
@@ -128,8 +161,15 @@ def _is_table(words: list[Word], parts: Parts, height: float, said: bool) -> boo
     low, high = corners.min(0), corners.max(0)
     rules = [t for t in parts.traces if t.runs_along(0) and t.length > 0.9 * (high[0] - low[0])]
     inside = [word for word in words if (word.centre > low).all() and (word.centre < high).all()]
-    rows = Counter(np.cumsum(np.diff(sorted(word.centre[1] for word in inside), prepend=-1e9) > 0.6 * height).tolist())
+    rows = Counter(
+        np.cumsum(np.diff(sorted(word.centre[1] for word in inside), prepend=-1e9) > 0.6 * height).tolist()
+    )
     full = [count for count in rows.values() if count > 1]
     if said:
         return bool(rules) and len(inside) > 3 and len(inside) > 0.7 * len(words)
-    return bool(rules) and len(full) > 1 and sum(full) > max(5, 0.8 * len(words)) and (high[1] - low[1]) < 4.5 * height * len(rows)
+    return (
+        bool(rules)
+        and len(full) > 1
+        and sum(full) > max(5, 0.8 * len(words))
+        and (high[1] - low[1]) < 4.5 * height * len(rows)
+    )

@@ -4,7 +4,10 @@ import re
 import unicodedata
 
 SAME_IN_BOTH_CASES = "cosuvwxzCOSUVWXZ"
-_ALIKE = str.maketrans({"I": "l", "1": "l", "|": "l", "0": "o", "O": "o", "í": "i", "ì": "i"} | {c: c.lower() for c in "CSUVWXZPK"})
+_ALIKE = str.maketrans(
+    {"I": "l", "1": "l", "|": "l", "0": "o", "O": "o", "í": "i", "ì": "i"}
+    | {c: c.lower() for c in "CSUVWXZPK"}
+)
 _TOKEN = re.compile(r"[^\W_]+")
 _MENDS = (
     (r"\bl(?=[b-df-hj-km-np-tv-xz][a-z]|on(?![deg])|od[ia])", "I"),  # no word starts "ln" or "lr"
@@ -56,5 +59,3 @@ def in_context(text: str, context: str) -> bool:
     known = {word.casefold() for word in tokens(context)}
     words = tokens(text)
     return any(len(word) > 2 for word in words) and all(word.casefold() in known for word in words)
-
-

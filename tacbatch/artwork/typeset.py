@@ -29,7 +29,9 @@ class Letter:
     def span(self) -> tuple[float, float]:
         """Where it starts and stops along its baseline."""
         left, top, right, bottom = self.box
-        along = [x * math.cos(self.angle) + y * math.sin(self.angle) for x in (left, right) for y in (top, bottom)]
+        along = [
+            x * math.cos(self.angle) + y * math.sin(self.angle) for x in (left, right) for y in (top, bottom)
+        ]
         return min(along), max(along)
 
     def drop(self, base: "Letter") -> float:
@@ -70,4 +72,6 @@ def _word(line: list[Letter]) -> Word:
             text += " " * letter.spaced + plain
     text = re.sub(f"([{''.join(_ACCENTS)}])(\\w)", lambda found: found[2] + _ACCENTS[found[1]], text)
     box = around([letter.box for letter in line])
-    return Word(unicodedata.normalize("NFC", text.strip()), box, _CAPITAL * base.size, turned=abs(base.angle) > 0.2)
+    return Word(
+        unicodedata.normalize("NFC", text.strip()), box, _CAPITAL * base.size, turned=abs(base.angle) > 0.2
+    )

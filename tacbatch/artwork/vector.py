@@ -33,7 +33,11 @@ _MM_PER_POINT = 25.4 / 72
 _SURVEY_PIXELS = 500
 _MAX_SVG_BYTES = 50_000_000
 _OFFICE_SECONDS = 120
-_OFFICE_FILES = {EMF: ("emf", rb"\x01\0\0\0.{36} EMF"), WMF: ("wmf", rb"\xd7\xcd\xc6\x9a|[\x01\x02]\0\x09\0"), DOCX: ("docx", b"PK")}
+_OFFICE_FILES = {
+    EMF: ("emf", rb"\x01\0\0\0.{36} EMF"),
+    WMF: ("wmf", rb"\xd7\xcd\xc6\x9a|[\x01\x02]\0\x09\0"),
+    DOCX: ("docx", b"PK"),
+}
 _OFFICE_SETTINGS = (
     '<oor:items xmlns:oor="http://openoffice.org/2001/registry">'
     '<item oor:path="/org.openoffice.Office.Common/Security/Scripting">'
@@ -123,7 +127,12 @@ def _lift_text(
         left, top, right, bottom = (max(0, round(side)) for side in letter.box)
         if shown[top : bottom + 1, left : right + 1].any():  # not a scan's hidden text, nor covered over
             visible.append(letter)
-            patch = (max(0, left - 3), max(0, top - 3), min(image.width, right + 3), min(image.height, bottom + 3))
+            patch = (
+                max(0, left - 3),
+                max(0, top - 3),
+                min(image.width, right + 3),
+                min(image.height, bottom + 3),
+            )
             image.paste(bare.crop(patch), patch)
     return image, tuple(set_words(visible))
 
@@ -136,13 +145,17 @@ def _letters(page: pdfium.PdfPage, box: Box, scale: float) -> list[Letter]:
     letters = []
     for index in range(text.count_chars()):
         character = chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
+        if "\uf721" <= character <= "\uf7ff":  # Adobe's private codes for small capitals
+            character = chr(ord(character) - 0xF700)
         if raw.FPDFText_IsHyphen(text, index):
             character = "-"
         if unicodedata.category(character)[0] in "CZ" or character in "•●◦○�":
             continue
         left, bottom, right, top = text.get_charbox(index)
         xs, ys = zip(to_pixels.to_bitmap(left, top), to_pixels.to_bitmap(right, bottom), strict=True)
-        if not (0 <= sum(xs) / 2 <= (box[2] - box[0]) * scale and 0 <= sum(ys) / 2 <= (box[3] - box[1]) * scale):
+        if not (
+            0 <= sum(xs) / 2 <= (box[2] - box[0]) * scale and 0 <= sum(ys) / 2 <= (box[3] - box[1]) * scale
+        ):
             continue
         x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
         raw.FPDFText_GetCharOrigin(text, index, x, y)
@@ -159,7 +172,9 @@ def _from_svg(data: bytes) -> tuple[bytes, list[str]]:
     try:
         import cairosvg
     except OSError as error:
-        raise MissingDependencyError("SVG art needs the Cairo library: install libcairo2, or cairo.") from error
+        raise MissingDependencyError(
+            "SVG art needs the Cairo library: install libcairo2, or cairo."
+        ) from error
     try:
         if data.startswith(b"\x1f\x8b"):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(_MAX_SVG_BYTES + 1)
@@ -168,10 +183,14 @@ def _from_svg(data: bytes) -> tuple[bytes, list[str]]:
         # Without unsafe=True, cairosvg opens nothing but data: addresses and expands no entity.
         pdf = cairosvg.svg2pdf(bytestring=data or b" ", parent_width=800, parent_height=600)
     except Exception as error:  # cairosvg has no error type of its own
-        raise BrokenArt(f"The SVG cannot be drawn ({error}). Save it again as plain SVG, PDF or PNG.") from error
+        raise BrokenArt(
+            f"The SVG cannot be drawn ({error}). Save it again as plain SVG, PDF or PNG."
+        ) from error
     doubts = []
     if _LINK.search(data):
-        doubts.append("The SVG links to another file, which was not opened: embed it, or check what is missing.")
+        doubts.append(
+            "The SVG links to another file, which was not opened: embed it, or check what is missing."
+        )
     if b"foreignObject" in data:
         doubts.append("The SVG holds HTML text, which is not drawn: check the labels against print.")
     return pdf, doubts
@@ -184,9 +203,13 @@ def _from_office(data: bytes, media_type: str) -> bytes:
     failed = BrokenArt(f"The {kind} cannot be drawn. Put the figure in the manuscript as SVG or PNG.")
     if not re.match(signature, data, re.DOTALL):  # LibreOffice goes by content, and would open anything
         raise failed
-    program = shutil.which("soffice") or shutil.which("soffice", path="/Applications/LibreOffice.app/Contents/MacOS")
+    program = shutil.which("soffice") or shutil.which(
+        "soffice", path="/Applications/LibreOffice.app/Contents/MacOS"
+    )
     if not program:
-        raise BrokenArt(f"Drawing {kind} needs LibreOffice: install it, put `soffice` on the PATH and run again.")
+        raise BrokenArt(
+            f"Drawing {kind} needs LibreOffice: install it, put `soffice` on the PATH and run again."
+        )
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "user").mkdir()

@@ -50,7 +50,9 @@ class Word:
 
     def distance(self, points: np.ndarray) -> np.ndarray:
         """From the box to a point, or to each of many."""
-        outside = np.maximum(np.maximum(np.subtract(self.box[:2], points), points - self.box[2:]), 0)
+        outside = np.maximum(
+            np.maximum(np.subtract(self.box[:2], points), np.subtract(points, self.box[2:])), 0
+        )
         return np.hypot(outside[..., 0], outside[..., 1])
 
 

@@ -73,6 +73,8 @@ def circle_through(points: Points) -> tuple[np.ndarray, float, float]:
     terms = np.column_stack([2 * local, np.ones(len(local))])
     centre = np.linalg.lstsq(terms, (local**2).sum(1), rcond=None)[0][:2]
     radii = np.hypot(*(local - centre).T)
+    if radii.mean() > 100 * np.ptp(points, axis=0).max():  # the points are in line
+        return middle, 0.0, np.inf
     return centre + middle, float(radii.mean()), float(2.2 * radii.std())
 
 

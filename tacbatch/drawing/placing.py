@@ -66,9 +66,16 @@ def clipped(drawing: Drawing, box: Box) -> Drawing:
             else:
                 lines.append(piece)
     areas = [
-        Area(tuple(part.exterior.coords), tuple(tuple(hole.coords) for hole in part.interiors), area.texture, area.role)
+        Area(
+            tuple(part.exterior.coords),
+            tuple(tuple(hole.coords) for hole in part.interiors),
+            area.texture,
+            area.role,
+        )
         for area in drawing.areas
-        for part in shapely.get_parts(shapely.Polygon(area.outline, area.holes).buffer(0).intersection(window))
+        for part in shapely.get_parts(
+            shapely.Polygon(area.outline, area.holes).buffer(0).intersection(window)
+        )
         if part.area
     ]
     return replace(

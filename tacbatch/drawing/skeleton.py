@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from skimage.morphology import skeletonize
 
-from tacbatch.drawing.curves import Points, heading, length, trim
+from tacbatch.drawing.curves import Points, heading, length, trim, unit
 
 FREE = -1  # an end that meets nothing
 _STRAIGHT_ON = np.cos(np.radians(42))  # two arms this well aligned are one line
@@ -159,16 +159,24 @@ def _sharpen(edges: list[Stroke], radius: np.ndarray, width: float) -> list[Stro
     for node, arms in _arms(edges).items():
         if len(arms) != 3:
             continue
-        ways = {arm: _outward(edges, arm, 3 * width) for arm in arms}
+        ways = {
+            arm: unit(_outward(edges, arm, 1.5 * width) + _outward(edges, arm, 2.5 * width)) for arm in arms
+        }
         for stem in arms:
             first, second = (arm for arm in arms if arm != stem)
             edge, opening = edges[stem[0]], np.hypot(*(ways[first] - ways[second]))
-            if FREE not in (edge.start, edge.end) or opening > 1.25 or ways[stem] @ (ways[first] + ways[second]) > -1.4:
+            if (
+                FREE not in (edge.start, edge.end)
+                or opening > 1.45
+                or ways[stem] @ (ways[first] + ways[second]) > -0.9
+            ):
                 continue
-            if length(edge.points) < 2.6 * radius[node] / max(opening, 0.15) + 1:
+            if length(edge.points) < max(2.2 * width, 3 * radius[node] / max(opening, 0.15)):
                 for index, side in (first, second):
                     arm = edges[index].points[:: 1 if side else -1]
-                    arm = np.vstack([trim(arm, 0, min(radius[node], length(arm) / 3)), edge.points[stem[1] - 1]])
+                    arm = np.vstack(
+                        [trim(arm, 0, min(radius[node], length(arm) / 3)), edge.points[stem[1] - 1]]
+                    )
                     edges[index].points = arm[:: 1 if side else -1]
                 stems.add(stem[0])
                 break
