@@ -6,6 +6,7 @@ Times are CPU seconds, the best of three. The long books repeat a chapter of the
 include taking out every figure's art and writing a sheet back for each. Exits 1 if a target is missed.
 """
 
+import gc
 import io
 import sys
 import tempfile
@@ -29,6 +30,7 @@ MOST_GROWTH = 12
 def seconds(action, *arguments):
     times = []
     for _ in range(3):
+        gc.collect()
         start = time.process_time()
         action(*arguments)
         times.append(time.process_time() - start)
@@ -44,7 +46,16 @@ def pypdf_text(paths):
 
 
 def python_docx_text(paths):
-    return [paragraph.text for path in paths for paragraph in docx.Document(str(path)).paragraphs]
+    """The paragraphs of the body and of its tables, where captions also stand."""
+
+    def texts(container):
+        for block in container.iter_inner_content():
+            if isinstance(block, docx.table.Table):
+                yield from (text for row in block.rows for cell in row.cells for text in texts(cell))
+            else:
+                yield block.text
+
+    return [text for path in paths for text in texts(docx.Document(str(path)))]
 
 
 def blank_sheet():
@@ -94,7 +105,7 @@ def main(corpus):
     words = [path for path in sorted(corpus.glob("docx/*.docx")) if "strict" not in path.name]
     ours, theirs = seconds(scan, words), seconds(python_docx_text, words)
     print(
-        f"DOCX, {len(words)} files: scan {ours:.3f} s, python-docx's body text {theirs:.3f} s: {theirs / ours:.1f}x"
+        f"DOCX, {len(words)} files: scan {ours:.3f} s, python-docx's text {theirs:.3f} s: {theirs / ours:.1f}x"
     )
 
     books = (
@@ -114,9 +125,7 @@ def main(corpus):
                 f"{10 * times * length} pages {large:.2f} s: {large / small:.1f} times the time"
             )
         ours, theirs = seconds(scan, [long]), seconds(python_docx_text, [long])
-        print(
-            f"That long DOCX: scan {ours:.2f} s, python-docx's body text {theirs:.2f} s: {theirs / ours:.1f}x"
-        )
+        print(f"That long DOCX: scan {ours:.2f} s, python-docx's text {theirs:.2f} s: {theirs / ours:.1f}x")
     return 0 if met else 1
 
 

@@ -66,6 +66,7 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _PAGE_REFERENCE = re.compile(r"(?:\t|(?:[.·…_] ?){3})\s{0,9}(?:\d{1,4}|[ivxl]{1,6}|\w{1,2}-\d{1,3})\s{0,9}$")
+_HEADING_LENGTHS = range(7, 60)
 _LIST_HEADING = re.compile(
     r"(?:(?:list|table|index) of (?:figures|illustrations|images|maps|plates|charts)(?: and \w+)?"
     r"|abbildungsverzeichnis|(?:table|liste) des (?:figures|illustrations)|spis (?:rysunków|ilustracji|rycin)"
@@ -176,6 +177,8 @@ def is_panel_caption(text: str) -> bool:
 def listing_under(heading: str) -> Listing | None:
     """What a heading announces, if it is a list that only refers to figures."""
     words = heading.strip(" \t\n:.0123456789")
+    if len(words) not in _HEADING_LENGTHS:
+        return None
     if _LIST_HEADING.fullmatch(words):
         return "contents"
     return "credits" if _CREDITS_HEADING.fullmatch(words) else None

@@ -15,30 +15,31 @@ _VERB = (
     r"|inserisci|inserir|insira|wstaw|wstawić|hier"
 )
 _HERE = (
-    r"(?:(?:goes|to\s+(?:go|come|appear))\s+)?(?:(?:about|near|around|approx\w*\.?|somewhere)\s+)?here"
-    r"|to\s+come|tk|placeholder|(?:(?:etwa\s+)?hier\s+)?einfügen|hier|ici|aqu[íi]|qui|tutaj|тут|здесь|сюди|сюда"
+    r"(?:(?:goes|to\s++(?:go|come|appear))\s++)?(?:(?:about|near|around|approx\w*\.?|somewhere)\s++)?here"
+    r"|to\s++come|tk|placeholder|(?:(?:etwa\s++)?hier\s++)?einfügen|hier|ici|aqu[íi]|qui|tutaj|тут|здесь|сюди|сюда"
 )
 _TACTILE = r"tactile|taktil\w*|t[áa]c?til|tattile|тактильн\w+|tyflografika"
 _NOUN = rf"{LABEL_WORD}|artwork|art(?!\.)|illo|figures|figs"
+# Runs of spaces are matched possessively (*+), or a long one would take minutes to rule out.
 _BODY = (
-    rf"(?:(?P<verb>{_VERB})\s*:?\s+(?:(?:an?|the)\s+)?)?"
-    rf"(?:(?P<tactile>{_TACTILE})(?:\s+(?:{_NOUN}))?|(?P<noun>{_NOUN}))(?![^\W\d])(?P<stop>\.?)\s*"
-    rf"(?P<numbers>(?:{NUMBER})(?:\s*(?:,|&|and)\s*(?:{NUMBER})){{0,9}})?"
-    rf"(?:\s*(?P<here>{_HERE})\b)?\s*(?P<separator>[:：|–—―]|[-‐‑−]+\s|\.\s)?"
+    rf"(?:(?P<verb>{_VERB})(?:\s*+:|\s)\s*+(?:(?:an?|the)\s++)?)?"
+    rf"(?:(?P<tactile>{_TACTILE})(?:\s++(?:{_NOUN}))?|(?P<noun>{_NOUN}))(?![^\W\d])(?P<stop>\.?)\s*+"
+    rf"(?P<numbers>(?:{NUMBER})(?:\s*+(?:,|&|and)\s*+(?:{NUMBER})){{0,9}})?"
+    rf"(?:\s*+(?P<here>{_HERE})\b)?\s*+(?P<separator>[:：|–—―]|[-‐‑−]+\s|\.\s)?"
 )
-_START = re.compile(rf"(?P<open>{'|'.join(map(re.escape, _OPENERS))})\s*{_BODY}", re.IGNORECASE)
+_START = re.compile(rf"(?P<open>{'|'.join(map(re.escape, _OPENERS))})\s*+{_BODY}", re.IGNORECASE)
 _ORNAMENT = r"[\s\-–—_*=#<>(){}.]{0,200}"
 _UNBRACKETED = re.compile(rf"{_ORNAMENT}{_BODY}{_ORNAMENT}", re.IGNORECASE)
 _UNBRACKETED_HINT = re.compile(rf"\d\w? (?:{_HERE})\b|<(?:{_VERB})", re.IGNORECASE)
 _UNBRACKETED_LENGTH = 200
 _MAY_OPEN = re.compile(r"[\[［<‹«《]")
 _NUMBERS = re.compile(NUMBER, re.IGNORECASE)
-_BOUND = r"\s*[-−–+]?[\w.∞π/]{1,12}\s*"
+_BOUND = r"\s*+[-−–+]?[\w.∞π/]{1,12}\s*+"
 # A half-open interval is one token, so that its bracket neither opens nor closes anything.
 _BRACKETS = re.compile(
     rf"\[{_BOUND}[,;]{_BOUND}[)\[]|[(\]]{_BOUND}[,;]{_BOUND}\]|\]{_BOUND};{_BOUND}\[|[\[\]]"
 )
-_FRAMING = re.compile(r"^(?:of|showing)\s+|[\s,]+(?:(?:goes|about|near)\s)?here\.?$", re.IGNORECASE)
+_FRAMING = re.compile(r"^(?:of|showing)\s++|,?\s(?:(?:goes|about|near)\s)?here\.?$", re.IGNORECASE)
 _QUOTED = re.compile(r"""["“„«‘']([^"“”„«»]+)["”“»’']""")
 
 

@@ -492,3 +492,11 @@ def test_one_broken_picture_fails_alone(opened, tmp_path, monkeypatch, shown, ca
     with pytest.raises(BrokenArt, match=cause):
         manuscript.artwork(0)
     assert manuscript.artwork(1)[0].data == png("blue")
+
+
+def test_the_art_hash_does_not_depend_on_how_a_shapes_text_is_split(opened):
+    whole, split, other = (
+        opened(docx(para(group(wsp("triangle", para(*runs)), wsp(), wsp())))).figures[0].art_hash
+        for runs in (["Roof"], ["Ro", "of"], ["Wall"])
+    )
+    assert whole == split != other

@@ -68,8 +68,8 @@ def test_sheets_follow_their_page_and_the_rest_still_works(rendered):
     output = rendered(saved(book()))
     reader = read(output)
     assert kinds(output) == "ppspssps"
-    assert [label for label in reader.page_labels if "tactile" not in label] == ["i", "A-7", "A-8", "A-9"]
-    assert reader.page_labels[2] == "A-7 tactile"
+    assert [label for label in reader.page_labels if "Tactile" not in label] == ["i", "A-7", "A-8", "A-9"]
+    assert reader.page_labels[4:6] == ["Tactile 2", "Tactile 3"]
     assert bookmarks(reader, reader.outline) == [
         ("Last chapter", 6),
         ("Tactile graphics", 2),

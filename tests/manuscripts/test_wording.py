@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from tacbatch.manuscripts.characters import clean, from_symbol_font, scripted, text_doubts
 from tacbatch.manuscripts.labels import read_label
+from tacbatch.manuscripts.pdf.hyphens import Vocabulary
 from tacbatch.manuscripts.placeholders import find_placeholders
 
 
@@ -217,3 +218,13 @@ def test_a_placeholder_is_found_in_any_sentence(around, wording):
     text = f"{around}[Tactile: {wording}]{around}"
     [found] = find_placeholders(text)
     assert (text[found.start : found.end], found.wording) == (f"[Tactile: {wording}]", wording)
+
+
+@pytest.mark.parametrize("opening", ["[Insert", "[Figure 1", "Figure 1", "[Image of"])
+@pytest.mark.parametrize("filler", [" ", ",", "ß"])
+def test_a_long_run_of_one_character_does_not_stall_the_parsers(opening, filler):
+    """Backtracking once made these take hours, so a relapse shows as a suite that does not end."""
+    text = f"{opening}{filler * 100_000} [Tactile: a cow]"
+    assert find_placeholders(text)[-1].wording == "a cow"
+    assert Vocabulary([text]).join(f"{text} cow-\nshed")[0].endswith("cowshed")
+    assert (read_label(text) is None) == opening.startswith("[")

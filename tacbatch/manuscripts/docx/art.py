@@ -36,9 +36,7 @@ _NAMED_DECORATION = re.compile(
     r"(?<![^\W\d_])(?:logo\w*|логотип\w*|icon|bullet|divider|watermark|decorative)(?![^\W\d_])", re.I
 )
 _DECORATION_WORDS = 6  # a longer description that mentions a logo describes a figure
-_VOLATILE = re.compile(
-    r"id|name|descr|title|rsid\w*|paraId|textId|spid|gfxdata|anchorId|editId|embed|dm|lo|qs|cs"
-)
+_VOLATILE = re.compile(r"id|name|descr|title|alt|spid|gfxdata|anchorId|editId")
 
 
 @dataclass(frozen=True)
@@ -103,16 +101,14 @@ class Art:
             (_link_fingerprint(image.link, package), image.crop, image.rotation, image.flip)
             for image in self.images
         ]
-        for node in (node for shape in self.shapes for node in shape.iter("{*}*")):
-            links = [package.related.get(link) for name, link in node.items() if name.startswith(qn("r:"))]
-            facts += [_link_fingerprint(link, package) for link in links]
-            facts += [(node.text or "").strip()] if local_name(node) == "t" else []
-            facts += sorted(
-                (name, setting)
-                for name, setting in node.items()
-                if not name.startswith((qn("w:"), "{http://www.w3.org/XML"))
-                and not _VOLATILE.fullmatch(name.rpartition("}")[2])
-            )
+        for shape in self.shapes:
+            facts.append("".join(shape.itertext("{*}t", with_tail=False)))  # however it is split into runs
+            for node in (shape, *_own_nodes(shape)):
+                for name, setting in sorted(node.items()):
+                    if name.startswith(qn("r:")):
+                        facts.append(_link_fingerprint(package.related.get(setting), package))
+                    elif not _VOLATILE.fullmatch(name.rpartition("}")[2]):
+                        facts.append((name, setting))
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
@@ -148,7 +144,7 @@ def _own_nodes(parent: Element) -> Iterator[Element]:
     """Its descendants, short of what its text boxes hold and of legacy copies."""
     for node in parent.iterchildren("{*}*"):
         name = local_name(node)
-        if name not in ("txbxContent", "shapetype", "custGeom"):
+        if name not in ("txbxContent", "shapetype"):
             yield node
             yield from _own_nodes(chosen(node) if name == "AlternateContent" else node)
 

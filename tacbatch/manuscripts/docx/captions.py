@@ -44,7 +44,7 @@ def find_captions(paragraphs: list[Paragraph], flagged: set[Paragraph]) -> list[
         for heading, certain in headings:
             captions.append(Caption(paragraph, paragraph, heading, certain, listed, doubts=paragraph.doubts))
         if not headings and paragraph.role != "contents":
-            announced = labels.listing_under(paragraph.text) if len(paragraph.text) < _LONGEST_TITLE else None
+            announced = labels.listing_under(paragraph.text)
             ends_list = paragraph.role == "heading" or listed == "contents"
             listed = announced or (None if ends_list else listed)
     return captions
@@ -53,6 +53,8 @@ def find_captions(paragraphs: list[Paragraph], flagged: set[Paragraph]) -> list[
 def _headings(paragraph: Paragraph) -> list[tuple[Heading, bool]]:
     """Each label in the paragraph, and whether it is sure to be a caption."""
     styled = paragraph.role in _CAPTION_ROLES
+    if not (styled or paragraph.drawings or paragraph.sequence or labels.read_label(paragraph.text)):
+        return []
     typed = [heading for part in _parts(paragraph) if (heading := labels.read_label(part))]
     if paragraph.sequence:
         return [(heading, True) for heading in typed] or _from_sequence(paragraph, *paragraph.sequence)
@@ -80,8 +82,6 @@ def _headings(paragraph: Paragraph) -> list[tuple[Heading, bool]]:
 def _parts(paragraph: Paragraph) -> list[str]:
     """The text, cut where a later line or tab stop starts another caption, as under pictures side by side."""
     text = paragraph.text
-    if not (paragraph.drawings or paragraph.sequence or labels.read_label(text[:_LONGEST_TITLE])):
-        return []
     starts = [0]
     for gap in _LINE_STARTS.finditer(text):
         opening = text[gap.end() : gap.end() + _LONGEST_TITLE]

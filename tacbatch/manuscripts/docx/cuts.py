@@ -15,6 +15,19 @@ _PREFIX = "_tacbatch"  # Word hides bookmarks that start with an underscore
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _MATHS, _SIMPLE_FIELD, _FIELD_MARK = qn("m:oMath"), qn("w:fldSimple"), qn("w:fldChar")
 _REVISIONS = [qn(f"w:{name}") for name in ("ins", "del", "moveFrom", "moveTo", "rPrChange")]
+_ANNOTATIONS = _REVISIONS + [
+    qn(f"w:{name}")
+    for name in (
+        "commentReference",
+        "moveFromRangeStart",
+        "moveToRangeStart",
+        "pPrChange",
+        "sectPrChange",
+        "tblPrChange",
+        "trPrChange",
+        "tcPrChange",
+    )
+]
 _ANCHORED = [qn("mc:AlternateContent")] + [
     qn(f"w:{name}")
     for name in ("drawing", "pict", "object", "footnoteReference", "endnoteReference", "commentReference")
@@ -25,7 +38,7 @@ class Cutter:
     def __init__(self, body: Element) -> None:
         self._body = body
         # Bookmarks share their ids with comments and revisions.
-        used = set(body.xpath(".//@w:id", namespaces={"w": qn("w:")[1:-1]}))
+        used = {note.get(_ID) for note in body.iter(BOOKMARK, *_ANNOTATIONS)}
         names = {bookmark.get(_NAME) for bookmark in body.iter(BOOKMARK)}
         self._ids: Iterator[int] = (
             n for n in count(1) if str(n) not in used and f"{_PREFIX}{n}" not in names

@@ -54,7 +54,7 @@ Found = Sighting[Art, Flag]
 
 
 def find_figures(body: Element, package: Package) -> tuple[list[Found], list[str]]:
-    paragraphs = TextReader(package).read(body)
+    paragraphs = TextReader(body, package).read()
     placeholders = {p: found for p in paragraphs if p.pieces and (found := _placeholders(p))}
     flagged = {paragraph for paragraph, found in placeholders.items() if _fills(paragraph, found)}
     captions = find_captions(paragraphs, flagged)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tacbatch.errors import InputError
 from tacbatch.figure import Artwork, Insert, Page
+from tacbatch.manuscripts.collector import collector_paused
 from tacbatch.manuscripts.docx.find import find_figures
 from tacbatch.manuscripts.docx.markup import qn
 from tacbatch.manuscripts.docx.package import Package
@@ -15,6 +16,7 @@ from tacbatch.manuscripts.docx.write import Writer
 class DocxManuscript:
     suffix = ".docx"
 
+    @collector_paused()
     def __init__(self, data: bytes) -> None:
         self._package = Package(data)
         self._document = self._package.xml(self._package.main)
@@ -29,6 +31,7 @@ class DocxManuscript:
     def artwork(self, index: int) -> tuple[Artwork, ...]:
         return panels(self._found[index].art, self._package)
 
+    @collector_paused()
     def write(self, inserts: Sequence[Insert], notes: Sequence[Page]) -> bytes:
         if not (inserts or notes or self._stale_links):
             return self._package.data

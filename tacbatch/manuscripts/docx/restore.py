@@ -2,7 +2,7 @@
 
 from tacbatch.manuscripts.docx import records, sections
 from tacbatch.manuscripts.docx.cuts import put_back, top_block
-from tacbatch.manuscripts.docx.markup import Element, qn, value
+from tacbatch.manuscripts.docx.markup import NAMESPACES, Element, qn, value
 from tacbatch.manuscripts.docx.package import Package
 from tacbatch.manuscripts.docx.sections import SECTION
 from tacbatch.manuscripts.docx.text import PPR, R, T
@@ -30,7 +30,7 @@ def remove_sheets(body: Element, package: Package) -> set[str]:
 
 
 def _links(body: Element) -> set[str]:
-    return set(body.xpath(".//@r:*", namespaces={"r": qn("r:")[1:-1]}))
+    return set(body.xpath(".//@r:*", namespaces=NAMESPACES, smart_strings=False))
 
 
 def _restore_sections(body: Element, ours: dict[Element, records.Record], package: Package) -> None:

@@ -6,7 +6,7 @@ from docx.shared import Mm
 
 from tacbatch.figure import Page
 from tacbatch.manuscripts.docx.markup import Element, build, qn
-from tacbatch.manuscripts.docx.text import PPR, VAL, P
+from tacbatch.manuscripts.docx.text import VAL, P
 
 SECTION = qn("w:sectPr")
 RUNNING_KINDS = ("header", "footer")
@@ -26,7 +26,7 @@ def references(section: Element) -> References:
 def section_ends(block: Element) -> list[Element]:
     """The section settings in a top-level block. Word ignores any in a table."""
     if block.tag == P:
-        return block.findall(f"{PPR}/{SECTION}")
+        return [section for section in block.iter(SECTION) if section.getparent().getparent() is block]
     inner = block.iterchildren() if block.tag in (qn("w:sdt"), qn("w:sdtContent"), qn("w:customXml")) else ()
     return [section for child in inner for section in section_ends(child)]
 

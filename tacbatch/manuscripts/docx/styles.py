@@ -109,11 +109,11 @@ class Numbering:
             if value(instance, "w:abstractNumId") in labelling:
                 self._lists[instance.get(qn("w:numId"))] = labelling[value(instance, "w:abstractNumId")]
 
-    def next_label(self, properties: Element | None, style_id: str | None) -> str:
+    def next_label(self, paragraph: Element, style_id: str | None) -> str:
         """The label that Word prints before this paragraph, if it is a figure's."""
         if not self._lists:
             return ""
-        own = None if properties is None else properties.find(qn("w:numPr"))
+        own = paragraph.find(f"{qn('w:pPr')}/{qn('w:numPr')}")
         numbering = own if own is not None else self._styles.inherited(style_id, "w:pPr", "w:numPr")
         definition = self._lists.get(value(numbering, "w:numId"))
         if definition is None:

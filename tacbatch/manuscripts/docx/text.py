@@ -51,7 +51,7 @@ def spell(pieces: list[Piece]) -> str:
     return join_scripts([(piece.script, piece.text) for piece in pieces])
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Paragraph:
     element: Element
     index: int  # in reading order
@@ -80,11 +80,23 @@ class _Field:
     code: str = ""
     result_from: int | None = None  # the piece where its result starts; None while the code is being read
 
+    @property
+    def is_contents(self) -> bool:
+        return self.code.split()[:1] == ["TOC"]
+
 
 class TextReader:
     """One pass over the body. A text box's paragraphs follow the paragraph that anchors it."""
 
-    def __init__(self, package: Package) -> None:
+    def __init__(self, body: Element, package: Package) -> None:
+        self._body = body
+        # lxml finds the few elements that matter much faster than Python can ask every paragraph and run.
+        self._style_ids = {style.getparent().getparent(): style.get(VAL) for style in body.iter(_STYLE)}
+        fonts = (font for font in body.iter(_FONTS) if font.get(_ASCII) == "Symbol")
+        self._formatted = {
+            setting.getparent() for setting in (*body.iter(_RUN_STYLE, _VANISH, _VERTICAL), *fonts)
+        }
+        self._deleted_rows = {mark.getparent().getparent() for mark in body.iter(qn("w:del"))}
         self._styles = Styles(package)
         self._numbering = Numbering(package, self._styles)
         self._paragraphs: list[Paragraph] = []
@@ -94,8 +106,8 @@ class TextReader:
         self._sequences: Counter[str] = Counter()
         self._sequence_chapters: dict[str, list[int]] = {}
 
-    def read(self, body: Element) -> list[Paragraph]:
-        for self._block, child in enumerate(body):
+    def read(self) -> list[Paragraph]:
+        for self._block, child in enumerate(self._body):
             self._read_block(child, None, None, None)
         return self._paragraphs
 
@@ -109,7 +121,7 @@ class TextReader:
         if tag == TC:
             cell = node
         elif tag == TR:
-            if node.find(f"{qn('w:trPr')}/{qn('w:del')}") is not None:
+            if node in self._deleted_rows:
                 return
         elif tag == _ALTERNATIVES:
             node = chosen(node)
@@ -121,23 +133,25 @@ class TextReader:
     def _read_paragraph(
         self, element: Element, cell: Element | None, host: Paragraph | None, box: Element | None
     ) -> None:
-        properties = next(element.iterchildren(PPR), None)
-        style = None if properties is None else next(properties.iterchildren(_STYLE), None)
-        style_id = None if style is None else style.get(VAL)
+        style_id = self._style_ids.get(element)
         role = self._styles.role(style_id)
         if role == "heading" and (level := self._styles.heading_level(style_id)):
             self._headings[level - 1 :] = [self._headings[level - 1] + 1] + [0] * (9 - level)
         paragraph = Paragraph(element, len(self._paragraphs), self._block, role, cell, host, box)
         self._paragraphs.append(paragraph)
-        if label := self._numbering.next_label(properties, style_id):
+        if label := self._numbering.next_label(element, style_id):
             paragraph.pieces.append(Piece(label, None))
             paragraph.role = "figure caption"
         for open_field in self._fields:
             open_field.result_from = 0  # a field that was never finished must not swallow the book
-        if any(open_field.code.split()[:1] == ["TOC"] for open_field in self._fields):
-            paragraph.role = "contents"
+            if open_field.is_contents:
+                paragraph.role = "contents"
         self._read_inline(element, paragraph)
-        paragraph.text = spell([piece for piece in paragraph.pieces if not piece.hidden])
+        pieces = paragraph.pieces
+        is_plain = len(pieces) == 1 and not (pieces[0].script or pieces[0].hidden)
+        paragraph.text = (
+            pieces[0].text if is_plain else spell([piece for piece in pieces if not piece.hidden])
+        )
         for drawing in paragraph.drawings:
             for text_box in drawing.iter(TEXT_BOX):
                 if next(text_box.iterancestors(*_DRAWINGS)) is drawing:
@@ -169,7 +183,8 @@ class TextReader:
             if tag == T:
                 text = from_symbol_font(node.text or "") if symbolic else node.text
             elif tag == RPR:
-                script, hidden, symbolic = self._run_format(node)
+                if node in self._formatted:
+                    script, hidden, symbolic = self._run_format(node)
             elif tag in _SIGNS:
                 text = _SIGNS[tag]
             elif tag == _FIELD_MARK:
@@ -210,7 +225,7 @@ class TextReader:
             self._fields.append(_Field())
         elif mark == "separate" and self._fields:
             self._fields[-1].result_from = len(paragraph.pieces)
-            if self._fields[-1].code.split()[:1] == ["TOC"]:
+            if self._fields[-1].is_contents:
                 paragraph.role = "contents"
         elif mark == "end" and self._fields:
             self._finish_field(self._fields.pop(), paragraph)

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 _WORDS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN = re.compile(r"(\w*)[-‐\xad]\n(\w*)")
+_BROKEN = re.compile(r"(?<!\w)(\w*+)[-‐\xad]\n(\w*)")
 _HYPHENATED_PREFIXES = {
     "self",
     "non",
@@ -29,10 +29,9 @@ class Vocabulary:
 
     @cached_property
     def _words(self) -> set[str]:
-        whole = (
-            re.sub(r"\w+(?:[\x02\ufffe]|-\r\n)\w*", " ", token)
-            for token in set(" ".join(self._page_texts).replace("-\r\n", "\x02").casefold().split())
-        )
+        """Every word that the book prints whole, on one line."""
+        tokens = set(" ".join(self._page_texts).replace("-\r\n", "\x02").casefold().split())
+        whole = (token for token in tokens if "\x02" not in token and "\ufffe" not in token)
         return {word for token in whole for word in _WORDS.findall(token)}
 
     def join(self, text: str) -> tuple[str, list[str]]:

@@ -13,8 +13,9 @@ import pypdfium2.raw as raw
 from tacbatch.errors import BrokenArt, InputError
 from tacbatch.figure import PDF, Artwork, Insert, Page
 from tacbatch.manuscripts import limits
+from tacbatch.manuscripts.collector import collector_paused
 from tacbatch.manuscripts.pdf.find import find_figures
-from tacbatch.manuscripts.pdf.numbering import LABEL_ENDING
+from tacbatch.manuscripts.pdf.marks import may_hold_sheets
 
 if TYPE_CHECKING:
     from pypdf import PdfReader
@@ -40,20 +41,19 @@ class PdfManuscript:
         restricted = raw.FPDF_GetSecurityHandlerRevision(document) != -1
         if restricted:
             self._data = _rewritten(data)
-        if any(document.get_page_label(index).endswith(LABEL_ENDING) for index in range(len(document))):
+        if may_hold_sheets(self._data, document):
             from tacbatch.manuscripts.pdf.write import remove_sheets
 
             self._data = self._with_pypdf(remove_sheets)
             document.close()
             document = _load(self._data)
         self._found, warnings = find_figures(document)
-        self._page_names = [
-            document.get_page_label(index) or str(index + 1) for index in range(len(document))
-        ]
+        self._pages = len(document)
         document.close()
         self.figures = tuple(found.figure for found in self._found)
         self.warnings = (*warnings, *[_RESTRICTED] * restricted)
 
+    @collector_paused()
     def _with_pypdf(self, action: Callable[[bytes], Result]) -> Result:
         """pdfium forgives more damage than pypdf does, so its copy of the file gets a second try."""
         try:
@@ -68,7 +68,7 @@ class PdfManuscript:
     def _reader(self) -> "PdfReader":
         from tacbatch.manuscripts.pdf.write import open_reader
 
-        return self._with_pypdf(lambda data: open_reader(data, len(self._page_names)))
+        return self._with_pypdf(lambda data: open_reader(data, self._pages))
 
     def artwork(self, index: int) -> tuple[Artwork, ...]:
         from tacbatch.manuscripts.pdf.write import cut_out
@@ -91,7 +91,7 @@ class PdfManuscript:
         if not (drawn or notes):
             return self._data
         placed = [(self._found[insert.index].after, insert) for insert in drawn]
-        return self._with_pypdf(lambda data: add_sheets(data, placed, notes, self._page_names))
+        return self._with_pypdf(lambda data: add_sheets(data, self._pages, placed, notes))
 
 
 def _load(data: bytes) -> pdfium.PdfDocument:

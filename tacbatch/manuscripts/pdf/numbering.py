@@ -12,8 +12,6 @@ _PAGE_OF = re.compile(
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _NEIGHBOURS = 4
 
-LABEL_ENDING = " tactile"  # of the page label that each sheet gets
-
 
 class Candidate(NamedTuple):
     """A number at the end of a line in a page's head or foot."""

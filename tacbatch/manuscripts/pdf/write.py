@@ -1,8 +1,4 @@
-"""Adds sheets to a PDF, takes an earlier run's out again, and cuts a figure's region out as a page.
-
-Each added page, and the bookmark that holds theirs, is marked with a `/Tacbatch` entry, and the pages'
-labels end in "tactile". These marks are a stored format: later releases must go on finding them.
-"""
+"""Adds sheets to a PDF, takes an earlier run's out again, and cuts a figure's region out as a page."""
 
 import io
 import re
@@ -24,13 +20,12 @@ from pypdf.generic import (
 )
 
 from tacbatch.figure import Insert, Page
-from tacbatch.manuscripts.pdf.numbering import LABEL_ENDING
+from tacbatch.manuscripts.pdf.marks import BOOKMARKS_TITLE, FORMAT, MARK
 from tacbatch.manuscripts.pdf.page import Region
 
-_MARK = NameObject("/Tacbatch")
-_FORMAT = 1
+_MARK = NameObject(MARK)
 _DEEPEST_COPY = 1_000_000
-_BOOKMARKS_TITLE = "Tactile graphics"
+_PAGE_LABEL = "Tactile "
 _NOTES_TITLE = "Transcriber's notes"
 _NAME_IN_CONTENT = re.compile(rb"/([^\s/\[\]<>(){}%]+)")
 _PRUNED_RESOURCES = ("/XObject", "/Font", "/Pattern", "/Shading")
@@ -85,10 +80,10 @@ def _saved(writer: PdfWriter) -> bytes:
 
 
 def add_sheets(
-    data: bytes, placed: Sequence[tuple[int, Insert]], notes: Sequence[Page], names: Sequence[str]
+    data: bytes, length: int, placed: Sequence[tuple[int, Insert]], notes: Sequence[Page]
 ) -> bytes:
-    """`placed` gives the page that each figure's sheets follow, and `names` what each page is called."""
-    writer = _copy(data, len(names))
+    """`placed` gives the page that each figure's sheets follow, in a book of `length` pages."""
+    writer = _copy(data, length)
     originals = list(writer.pages)
     labels = _read_labels(writer)
     had_labels = BooleanObject("/PageLabels" in writer.root_object)
@@ -109,18 +104,20 @@ def add_sheets(
             ]
             for page in added:
                 page[_MARK] = _dictionary(
-                    Format=NumberObject(_FORMAT), Id=TextStringObject(insert.id), HadLabels=had_labels
+                    Format=NumberObject(FORMAT), Id=TextStringObject(insert.id), HadLabels=had_labels
                 )
                 page[NameObject("/Parent")] = writer.root_object.raw_get("/Pages")
                 # The page tree may hand down the print pages' turn and crop.
                 page.setdefault(NameObject("/Rotate"), NumberObject(0))
                 page.cropbox = page.mediabox
-                new_labels.append(_Label(None, TextStringObject(f"{names[index]}{LABEL_ENDING}"), 1))
+                new_labels.append(
+                    _Label(NameObject("/D"), TextStringObject(_PAGE_LABEL), len(new_labels) - index)
+                )
             pages += added
             bookmarks.append((insert.title, added[0].indirect_reference))
     _set_pages(writer, pages)
     _write_labels(writer, new_labels)
-    holder = writer.add_outline_item(title=_BOOKMARKS_TITLE, page_number=bookmarks[0][1])
+    holder = writer.add_outline_item(title=BOOKMARKS_TITLE, page_number=bookmarks[0][1])
     holder.get_object()[_MARK] = BooleanObject(True)  # type: ignore[index]
     for title, target in bookmarks:
         writer.add_outline_item(title=title, page_number=target, parent=holder)
