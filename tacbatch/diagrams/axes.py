@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from shapely import Geometry, LineString
+from shapely import Geometry, LineString, Point, box, union_all
 
 from tacbatch.diagrams.sketch import (
     EDGE,
@@ -18,12 +18,11 @@ from tacbatch.diagrams.sketch import (
     paths,
     require,
 )
-from tacbatch.drawing.model import XY, Label, Side
+from tacbatch.drawing.model import XY, Label, Room, Side
 from tacbatch.errors import Declined
 
 MIN_AXIS = 80.0
-MIN_PLANE = 110.0  # a plane's longer side
-ARROW = 14.0  # how far an axis runs past its last tick, to carry a head
+MIN_PLANE = 110.0  # of height; with less, the plane takes a sheet of its own
 TITLE_WIDTH = 122.0  # 20 cells (GR-3)
 MAX_STRETCH = 3.0  # a plane keeps square cells until one axis spans this many times the other
 LARGEST = 1e15
@@ -99,6 +98,16 @@ class Scale:
         whole = self.low == round(self.low) and self.high == round(self.high) and self.span > 1
         return next(nice_steps(max(least, 1) if whole else least))
 
+    def rounded(self, room: Room) -> "Scale":
+        """This scale, stretched to end on ticks that fit the height of `room`."""
+        if self.names or not self.numbered:
+            return self
+        step = self.step_for(max(room.height - 50, MIN_AXIS) * 0.9)
+        if self.step == step:
+            return self
+        low, high = math.floor(self.low / step + 1e-6) * step, math.ceil(self.high / step - 1e-6) * step
+        return replace(self, low=low, high=high, step=step)
+
     def ticks(self, length: float, step: float | None = None) -> list[Tick]:
         if not self.numbered:
             return []
@@ -125,6 +134,7 @@ class Axis:
     start: float
     end: float
     ticks: tuple[Tick, ...]  # with "" for each value that there is no room to write
+    lowered: frozenset[float] = frozenset()  # values written on a second line, under a longer tick
 
     def at(self, value: float) -> float:
         return self.start + (self.end - self.start) * (value - self.scale.low) / self.scale.span
@@ -136,15 +146,19 @@ def _extent(sketch: Sketch, text: str, indicator: bool) -> XY:
     return -left, right
 
 
-def _thinned(ticks: Sequence[Tick], spots: Sequence[XY]) -> tuple[Tick, ...]:
-    """Writes every value, every second, every fifth...: the most whose `spots` do not overlap."""
+def _thinned(ticks: Sequence[Tick], spots: Sequence[XY], keep: Sequence[float]) -> tuple[Tick, ...]:
+    """Writes every value, every second, every fifth...: the most whose `spots` do not overlap.
+
+    Every second one includes the values to `keep`, where it can.
+    """
     named = [i for i, (_, text) in enumerate(ticks) if text]
     if len(named) < 2:
         return tuple(ticks)
     step = ticks[named[1]][0] - ticks[named[0]][0]
     for stride in (1, 2, 4, 5, *range(10, len(named) + 10)):
         whole = (n for n, i in enumerate(named) if abs(math.remainder(ticks[i][0] / step, stride)) < 1e-6)
-        kept = named[next(whole, 0) % stride :: stride]
+        wanted = {n % stride for n, i in enumerate(named) if ticks[i][0] in keep and stride == 2}
+        kept = named[(wanted.pop() if len(wanted) == 1 else next(whole, 0)) % stride :: stride]
         if len(kept) < 2:
             kept = [named[0], named[-1]]
         if all(spots[a][1] <= spots[b][0] for a, b in itertools.pairwise(kept)):
@@ -153,16 +167,33 @@ def _thinned(ticks: Sequence[Tick], spots: Sequence[XY]) -> tuple[Tick, ...]:
 
 
 def across(
-    sketch: Sketch, scale: Scale, start: float, end: float, indicator: bool, step: float | None = None
+    sketch: Sketch,
+    scale: Scale,
+    start: float,
+    end: float,
+    indicator: bool,
+    step: float | None = None,
+    keep: Sequence[float] | None = None,
 ) -> Axis:
-    """Lays a scale from left to right."""
-    axis = Axis(scale, start, end, ())
-    ticks = scale.ticks(end - start, step)
-    spots = []
-    for value, text in ticks:
-        left, right = _extent(sketch, text, indicator) if text else (0, 0)
-        spots.append((axis.at(value) - left, axis.at(value) + right + WORD_GAP))
-    return replace(axis, ticks=_thinned(ticks, spots))
+    """Lays a scale from left to right. Given values to `keep`, it may use two lines to write them all."""
+    axis = Axis(scale, start, end, tuple(scale.ticks(end - start, step)))
+    places = [axis.at(value) for value, _ in axis.ticks]
+    extents = [_extent(sketch, text, indicator) if text else (0, 0) for _, text in axis.ticks]
+    spots = [(x - left, x + right + WORD_GAP) for x, (left, right) in zip(places, extents, strict=True)]
+    thinned = _thinned(axis.ticks, spots, keep or ())
+    if keep is None or thinned == axis.ticks or not all(text for _, text in axis.ticks):
+        return replace(axis, ticks=thinned)
+    for first in (1, 0):
+        lowered = range(first, len(places), 2)
+        apart = all(a[1] <= b[0] for a, b in zip(spots, spots[2:], strict=False))
+        clear = all(
+            (i == 0 or spots[i - 1][1] - WORD_GAP + sketch.gap <= places[i])
+            and (i + 1 == len(places) or places[i] + sketch.gap <= spots[i + 1][0])
+            for i in lowered
+        )
+        if apart and clear:
+            return replace(axis, lowered=frozenset(axis.ticks[i][0] for i in lowered))
+    return replace(axis, ticks=thinned)
 
 
 def upward(scale: Scale, bottom: float, top: float, step: float | None = None) -> Axis:
@@ -192,8 +223,9 @@ def rule_across(sketch: Sketch, axis: Axis, y: float, indicator: bool) -> None:
     """The ticks of a level axis, with its values below (NL-1)."""
     for value, text in axis.ticks:
         x = axis.at(value)
-        sketch.line([(x, y - HALF_TICK), (x, y + HALF_TICK)], "tick")
-        write_value(sketch, text, (x, y + HALF_TICK), "below", indicator)
+        foot = y + HALF_TICK + (sketch.room.line_pitch + 1) * (value in axis.lowered)
+        sketch.line([(x, y - HALF_TICK), (x, foot)], "tick")
+        write_value(sketch, text, (x, foot), "below", indicator)
 
 
 def rule_upward(sketch: Sketch, axis: Axis, x: float, indicator: bool) -> None:
@@ -254,12 +286,13 @@ class Frame:
 
 def grid_line(sketch: Sketch, start: XY, end: XY, avoid: Geometry | None) -> None:
     line = LineString([start, end])
-    for piece in paths(line if avoid is None else line.difference(avoid), MIN_SHAPE / 2):
+    for piece in paths(line if avoid is None else line.difference(avoid), MIN_SHAPE / 2 + 0.1):
         sketch.line(piece, "grid")
 
 
 def chart_frame(sketch: Sketch, x: Scale, y: Scale) -> Frame:
     """Draws the axes of a data graph along its left and bottom, with numeric indicators (NI-2)."""
+    y = y.rounded(sketch.room)
     before, after = overhang(sketch, x, True)
     left = max(before, widest(sketch, y, True) + HALF_TICK + EDGE)
     top = title_above(sketch, y.title) + EDGE
@@ -276,6 +309,19 @@ def chart_frame(sketch: Sketch, x: Scale, y: Scale) -> Frame:
     rule_upward(sketch, frame.y, left, True)
     title_below(sketch, x.title, left, bottom)
     return frame
+
+
+def clear_ticks(sketch: Sketch) -> None:
+    """Shortens each tick whose inner end nearly touches the data (SP-1)."""
+    spacing = sketch.room.spacing
+    data = [LineString(line.points) for line in sketch.lines if line.role in ("data", "outline")]
+    data += [Point(point.at).buffer(sketch.room.point_size / 2) for point in sketch.points]
+    for index, line in enumerate(sketch.lines):
+        tick = LineString(line.points)
+        near = [each for each in data if 0.5 < each.distance(tick) < spacing] if line.role == "tick" else []
+        if near:
+            rest = list(paths(tick.difference(union_all(near).buffer(spacing)), HALF_TICK))
+            sketch.lines[index] = replace(line, points=rest[0]) if rest else line
 
 
 def chart_grid(sketch: Sketch, frame: Frame, avoid: Geometry | None) -> None:
@@ -295,10 +341,10 @@ def plane_frame(sketch: Sketch, x: Scale, y: Scale) -> Frame:
     x_name, y_name = x.title or "x", y.title or "y"
     before, after = overhang(sketch, x, False)
     left = max(before, widest(sketch, y, False) + HALF_TICK + EDGE)
-    top = sketch.room.label_height + sketch.gap + ARROW
-    width = sketch.room.width - left - max(after, ARROW + sketch.gap + sketch.width(x_name) + 1)
+    top = sketch.room.label_height + sketch.gap + sketch.overrun
+    width = sketch.room.width - left - max(after, sketch.overrun + sketch.gap + sketch.width(x_name) + 1)
     height = sketch.room.height - top - depth_below(sketch, None, left)
-    require(min(width, height) >= MIN_PLANE, "the coordinate plane")
+    require(width >= MIN_AXIS and height >= MIN_PLANE, "the coordinate plane")
     step = None
     if 1 / MAX_STRETCH <= x.span / y.span <= MAX_STRETCH:
         unit = min(width / x.span, height / y.span)
@@ -307,7 +353,7 @@ def plane_frame(sketch: Sketch, x: Scale, y: Scale) -> Frame:
             step = max(x.step_for(width), y.step_for(height))
     frame = Frame(across(sketch, x, left, left + width, False, step), upward(y, top + height, top, step))
     origin = frame.at((min(max(0, x.low), x.high), min(max(0, y.low), y.high)))
-    x_tip, y_tip = (left + width + ARROW, origin[1]), (origin[0], top - ARROW)
+    x_tip, y_tip = (left + width + sketch.overrun, origin[1]), (origin[0], top - sketch.overrun)
     sketch.arrow([(left - HALF_TICK, origin[1]), x_tip], "axis")
     sketch.arrow([(origin[0], top + height + HALF_TICK), y_tip], "axis")
     sketch.pin(x_name, x_tip, "right")
@@ -320,8 +366,12 @@ def plane_frame(sketch: Sketch, x: Scale, y: Scale) -> Frame:
 
 
 def plane_grid(sketch: Sketch, frame: Frame, avoid: Geometry | None) -> None:
-    """A plane's grid. Each line that has a value runs out to it."""
+    """A plane's grid. Each line that has a value runs out to it, even from what the grid must `avoid`."""
     x, y = frame.x, frame.y
+    if avoid is not None:
+        avoid = avoid.intersection(
+            box(x.start + HALF_TICK, y.end - HALF_TICK, x.end + HALF_TICK, y.start - HALF_TICK)
+        )
     for value, text in x.ticks:
         if value != min(max(0, x.scale.low), x.scale.high):
             grid_line(sketch, (x.at(value), y.start + HALF_TICK * bool(text)), (x.at(value), y.end), avoid)

@@ -1,5 +1,6 @@
 """Bar charts and histograms."""
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterator
@@ -19,10 +20,11 @@ from tacbatch.diagrams.sketch import (
     box,
     require,
 )
-from tacbatch.drawing.model import XY, Drawing, Graphic, Room
+from tacbatch.drawing.model import XY, Drawing, Graphic, NeedsRoom, Room
 from tacbatch.errors import Declined
 
 MIN_BAR, MAX_BAR = 10.0, 25.0  # BR-1
+LEAD_IN = 9.0  # from the value axis to the first category, clear of the ticks
 BARS_A_SHEET = 12
 MAX_SHEETS = 5
 NAME_SHARE = 0.35  # of the width, for the names of level bars
@@ -45,6 +47,7 @@ class BarChart:
     stacked: bool = False
     horizontal: bool = False
     show_values: bool = False  # at the end of each bar or stack
+    may_turn: bool = False  # the bars may lie level, if that saves keying their names
     heading: str | None = None
 
     def __post_init__(self) -> None:
@@ -94,10 +97,18 @@ class BarChart:
 
     def draw(self, room: Room) -> Drawing:
         sketch = Sketch(room)
-        scale = self.scale or Scale.around(self.ends())
+        scale = (self.scale or Scale.around(self.ends())).rounded(room)
+        if self.may_turn and not self.horizontal:
+            slot = self._slot(sketch, scale)[1] - WORD_GAP
+            if any(sketch.width(sketch.fit(name, slot)[0]) > slot for name in self.categories):
+                with contextlib.suppress(NeedsRoom):
+                    return replace(self, horizontal=True).draw(room)
         axis, first, slot = (self._level if self.horizontal else self._upright)(sketch, scale)
-        width = min(MAX_BAR, (slot - room.spacing - 1) / self._lanes, max(slot * 0.65 / self._lanes, 16))
-        require(width >= MIN_BAR, f"{len(self.categories) * self._lanes} bars")
+        width = min(MAX_BAR, (slot - room.spacing) / self._lanes, max(slot * 0.65 / self._lanes, 16))
+        require(
+            width >= MIN_BAR and (self.horizontal or slot >= sketch.width("mm") + WORD_GAP - 1),
+            f"{len(self.categories) * self._lanes} bars",
+        )
 
         def place(along: float, up: float) -> XY:
             return (up, along) if self.horizontal else (along, up)
@@ -122,21 +133,24 @@ class BarChart:
                 sketch.name(scale.text(round(value, 6)), at, place(0, outward))
         last = first + slot * len(self.categories)
         avoid = shapely.union_all(outlines).buffer(sketch.gap, join_style="mitre")
-        sketch.line([place(first - HALF_TICK, level(0)), place(last, level(0))], "axis")
+        first, last = (first, last + LEAD_IN) if self.horizontal else (first - LEAD_IN, last)
+        sketch.line([place(first, level(0)), place(last, level(0))], "axis")
         for value, _ in axis.ticks:
             if abs(axis.at(value) - level(0)) >= MIN_SPACING:
-                start_at = last if self.horizontal else first
-                end_at = first if self.horizontal else last
-                axes.grid_line(sketch, place(start_at, axis.at(value)), place(end_at, axis.at(value)), avoid)
+                axes.grid_line(sketch, place(first, axis.at(value)), place(last, axis.at(value)), avoid)
         return sketch.finish(self.heading)
+
+    def _slot(self, sketch: Sketch, scale: Scale) -> XY:
+        """Where the first category starts in an upright chart, and the width of each."""
+        first = axes.widest(sketch, scale, True) + HALF_TICK + EDGE + LEAD_IN
+        roomy = max(sketch.width(name) for name in self.categories) + WORD_GAP + 0.01
+        slot = (sketch.room.width - EDGE - first) / len(self.categories)
+        return first, min(slot, max(roomy, MAX_BAR * (self._lanes + 0.7)))
 
     def _upright(self, sketch: Sketch, scale: Scale) -> tuple[Axis, float, float]:
         """Draws the value axis and the names. Gives that axis, where the bars start, and each one's slot."""
-        left = axes.widest(sketch, scale, True) + HALF_TICK + EDGE
-        first = left + HALF_TICK
-        slot = (sketch.room.width - EDGE - first) / len(self.categories)
-        roomy = max(sketch.width(name) for name in self.categories) + WORD_GAP
-        slot = min(slot, max(roomy, MAX_BAR * (self._lanes + 0.7)))
+        first, slot = self._slot(sketch, scale)
+        left = first - LEAD_IN
         names = [sketch.fit(name, slot - WORD_GAP) for name in self.categories]
         extra = max(height for _, height in names) - sketch.room.label_height
         headroom = self.show_values * (sketch.room.label_height + sketch.gap)
@@ -152,15 +166,15 @@ class BarChart:
         return axis, first, slot
 
     def _level(self, sketch: Sketch, scale: Scale) -> tuple[Axis, float, float]:
-        first = axes.title_above(sketch, self.category_title) + HALF_TICK
+        first = axes.title_above(sketch, self.category_title) if self.category_title else EDGE
         limit = sketch.room.width * NAME_SHARE
         free = (
-            sketch.room.height - first - HALF_TICK - axes.depth_below(sketch, scale.title, limit + sketch.gap)
+            sketch.room.height - first - LEAD_IN - axes.depth_below(sketch, scale.title, limit + sketch.gap)
         )
         slot = min(free / len(self.categories), MAX_BAR * (self._lanes + 0.4))
         names = [sketch.fit(name, limit, 2 if slot > 21 else 1)[0] for name in self.categories]
         left = max(min(sketch.width(name), limit) for name in names) + sketch.gap + EDGE
-        bottom = first + slot * len(self.categories) + HALF_TICK
+        bottom = first + slot * len(self.categories) + LEAD_IN
         axis = axes.baseline(sketch, scale, bottom, left=left)
         for index, name in enumerate(names):
             sketch.pin(name, (axis.start, first + slot * (index + 0.5)), "left", limit)
@@ -178,7 +192,7 @@ class Histogram:
 
     def draw(self, room: Room) -> Drawing:
         sketch = Sketch(room)
-        margin = (self.edges[-1] - self.edges[0]) / 14
+        margin = (self.edges[-1] - self.edges[0]) / 10
         names = tuple((edge, axes.printed(edge)) for edge in self.edges)
         x = Scale(self.edges[0] - margin, self.edges[-1], self.x_title, names=names)
         frame = axes.chart_frame(sketch, x, self.scale or Scale.around(self.counts))
@@ -193,4 +207,5 @@ class Histogram:
         axes.chart_grid(
             sketch, level_only, shapely.union_all(outlines).buffer(sketch.gap, join_style="mitre")
         )
+        axes.clear_ticks(sketch)
         return sketch.finish()

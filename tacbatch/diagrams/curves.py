@@ -52,7 +52,7 @@ class Curve:
         )
 
     def _function(self, node: Node, name: str) -> Function:
-        return lambda free: evaluate(node, {name: free}, self.degrees) + 0 * free
+        return lambda free: evaluate(node, {name: free}, self.degrees) + np.zeros_like(free)
 
     def ellipse(self) -> tuple[XY, XY] | None:
         """The centre and radii, if the graph is a circle or an upright ellipse."""
@@ -90,16 +90,16 @@ class Curve:
         for node in (node for side in self.formula.sides for node in walk(side) if node[0] == "divide"):
             if {part[1] for part in walk(node[2]) if part[0] == "variable"} != {self.names[0]}:
                 continue
-            for root in _zeros(self._function(node[2], self.names[0]), grid):
+            for root in zeros(self._function(node[2], self.names[0]), grid):
                 near = function(root + np.array([-2e-5, -1e-5, 1e-5, 2e-5]) * x.span)
                 if np.isfinite(near).all() and np.ptp(near) < y.span * 1e-3 and y.holds(near.mean()):
                     holes.append((round(root, 6), float(near.mean())))
         return list(dict.fromkeys(holes))
 
 
-def _zeros(function: Function, grid: Values) -> list[float]:
+def zeros(function: Function, grid: Values) -> list[float]:
     """Narrows in on each dip of the function's size, and keeps those that reach zero."""
-    size = np.abs(function(grid))
+    size = np.nan_to_num(np.abs(function(grid)), nan=np.inf)
     dips = np.flatnonzero((size[1:-1] < size[:-2]) & (size[1:-1] <= size[2:]))[:MAX_TURNS]
     low, high = grid[dips], grid[dips + 2]
     for _ in range(HALVINGS * 2 if len(dips) else 0):
@@ -137,7 +137,7 @@ def sample(function: Function, x: Scale, y: Scale) -> Path:
     points = np.insert(points, np.repeat(broken + 1, 3), breaks, axis=0)
     steps = np.diff(np.clip(ys, y.low, y.high))
     slopes = np.sign(steps[np.abs(steps) > y.span * 1e-6])
-    if max(np.count_nonzero(np.diff(slopes)), len(broken) / 2) > MAX_TURNS or _aliased(
+    if max(int(np.count_nonzero(np.diff(slopes))), len(broken) // 2) > MAX_TURNS or _aliased(
         value, xs, ys, y, broken
     ):
         raise Declined("The graph turns too often to follow by touch; give a narrower range.")
@@ -149,4 +149,4 @@ def _aliased(value: Function, xs: Values, ys: Values, y: Scale, broken: np.ndarr
     inner = np.clip(value(xs[:-1] + np.diff(xs) * 0.382), y.low, y.high)
     ends = np.clip(np.stack([ys[:-1], ys[1:]]), y.low, y.high)
     stray = np.maximum(inner - ends.max(axis=0), ends.min(axis=0) - inner) > y.span * 0.01
-    return np.count_nonzero(np.delete(stray, broken)) > MAX_TURNS
+    return int(np.count_nonzero(np.delete(stray, broken))) > MAX_TURNS

@@ -20,10 +20,7 @@ Values = NDArray[np.float64]
 Node = tuple[Any, ...]  # an operation's name, then its operands
 
 _FUNCTIONS: dict[str, Callable[[Values], Values]] = {
-    **{
-        name: getattr(np, name)
-        for name in ("sin", "cos", "tan", "sqrt", "cbrt", "abs", "exp", "floor", "ceil")
-    },
+    **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sqrt", "cbrt", "abs", "exp")},
     "ln": np.log,
     "log": np.log10,
 }
@@ -38,7 +35,8 @@ _OPERATIONS: dict[str, Callable[..., Values]] = {
 _GRAMMAR = rf"""
     start: sum (RELATION sum)+
     ?sum: product | sum "+" product -> add | sum "-" product -> subtract
-    ?product: signed | product "*" signed -> multiply | product "/" signed -> divide | product factor -> multiply
+    ?product: signed | product "*" signed -> multiply | product "/" signed -> divide
+        | product factor -> multiply
     ?signed: factor | NUMBER -> number | raised | "-" signed -> negative | "+" signed
     raised: numeral "^" signed -> power
     ?factor: atom | atom "^" signed -> power
@@ -66,14 +64,22 @@ _SPOKEN = {
     r"\*\*": "^",
 }
 _WORD = (
-    r"(?:raised )?to the(?: power(?: of)?)?(?= ‹| x\b)|squared|cubed|(?:the )?(?:(?:square|cube) root|absolute value) of"
-    rf"|times|divided by|over(?= ‹| x\b| \()|negative(?= [a-z]\b)|minus|(?:{'|'.join(_FUNCTIONS)})x?|xy|[fgh] of x"
+    r"(?:raised )?to the(?: power(?: of)?)?(?= ‹| x\b)|squared|cubed|(?:the )?(?:(?:square|cube) root"
+    r"|absolute value) of"
+    rf"|times|divided by|over(?= ‹| x\b| \()|negative(?= [a-z]\b)|minus|(?:{'|'.join(_FUNCTIONS)})x?|xy"
+    rf"|[fgh] of x"
 )
-_ITEM = rf"(?:{{NUM}}|(?<![a-z])(?:{_WORD})(?![a-z])|{{LETTER}}|(?<=›)[a-z](?![a-z])|[π√^*/×+|)]|-(?!>)|\((?!{{NUM}} ?,))"
+_ITEM = (
+    rf"(?:{{NUM}}|(?<![a-z])(?:{_WORD})(?![a-z])|{{LETTER}}|(?<=›)[a-z](?![a-z])|[π√^*/×+|)]|-(?!>)"
+    rf"|\((?!{{NUM}} ?,))"
+)
 _RUN = rf"(?:{_ITEM} ?){{1,80}}+"
 _RELATION = rf"{_RUN}(?:(?:[<>]=?|=) ?{_RUN})++"
 # Said aloud, "1 over x plus 2" and "the square root of x plus 2" can each be bracketed in two ways.
-_AMBIGUOUS = r"(?:over|divided by|(?<![fgh]) of|to the) (?:‹[^›]*› ?)?[a-z] ?(?:[-+]|minus)|[-+s] ‹[^›]*› (?:divided|over)"
+_AMBIGUOUS = (
+    r"(?:over|divided by|(?<![fgh]) of|to the) (?:‹[^›]*› ?)?[a-z] ?(?:[-+]|minus)|[-+s] ‹[^›]*› (?:divided"
+    r"|over)"
+)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Labelled plane figures and views of solids, scaled to the room (GE-1, GE-2)."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -90,11 +91,19 @@ class Figure:
         reached = [(x * scale, y * scale) for x, y in points]
         for text, (x, y), direction in self.names:
             dx, dy = unit(direction)
-            width, height = min(sketch.width(text), 60), sketch.height(text)
+            text = _wrapped(sketch, text, direction)
+            width, height = sketch.width(text), sketch.height(text)
             centre = x * scale + dx * (sketch.gap + width / 2), y * scale + dy * (sketch.gap + height / 2)
             reached += [
                 (centre[0] + side * (width / 2 + 2), centre[1] + side * (height / 2 + 2)) for side in (-1, 1)
             ]
+        for corner in self.corners:
+            if (bearing(corner.at, corner.first) - bearing(corner.at, corner.second)) % 360 > 180:
+                reach = ARC_RADIUS + sketch.gap + sketch.width(corner.name or "")
+                reached += [
+                    (corner.at[0] * scale + side * reach, corner.at[1] * scale + side * ARC_RADIUS * 2)
+                    for side in (-1, 1)
+                ]
         left, low, right, high = bounds(reached)
         return right - left, high - low
 
@@ -112,9 +121,19 @@ class Figure:
             sketch.line([polar(at(between(start, end)), reach, across) for reach in (-5, 5)], "mark")
         for text, place, (dx, dy) in self.names:
             anchor = polar(at(place), 5 * (place in ticked), bearing((0, 0), (dx, -dy)))
-            sketch.name(text, anchor, (dx, -dy))
+            sketch.name(_wrapped(sketch, text, (dx, dy)), anchor, (dx, -dy))
         for corner in self.corners:
             _draw_corner(sketch, corner, at)
+
+
+def _wrapped(sketch: Sketch, text: str, direction: XY) -> str:
+    """A long name at the side goes on two lines, to leave the figure its room."""
+    sideways = abs(unit(direction)[0]) > 0.5
+    return (
+        sketch.wrap(text, sketch.room.width / 4)
+        if sideways and " " in text and "=" not in text and not re.search("[+−]", text)
+        else text
+    )
 
 
 def _draw_corner(sketch: Sketch, corner: Corner, at: Callable[[XY], XY]) -> None:

@@ -41,9 +41,8 @@ class Network:
         if pairs == [*chain, (many - 1, 0)] and many > 2:
             # Clockwise from the top: down the right, and back up the left.
             rows = (many - 1) // 2
-            ring: list[XY] = [(0.5, 0), *((1, row + 1) for row in range(rows))] + [(0.5, rows + 1)] * (
-                many % 2 == 0
-            )
+            ring: list[XY] = [(0.5, 0), *((1, row + 1) for row in range(rows))]
+            ring += [(0.5, rows + 1)] * (many % 2 == 0)
             block: list[XY] = [(0, 0), *((1, row) for row in range(many // 2))]
             block += [(0, row) for row in range((many - 1) // 2, 0, -1)]
             return [ring + [(0, row) for row in range(rows, 0, -1)], block]
@@ -112,7 +111,7 @@ class Network:
         path = list(straight.coords)
         if self.tree:
             # Branches fan out from one point, so that they meet instead of nearly touching.
-            (l1, t1, r1, b1), (l2, t2, r2, b2) = margins[start].bounds, margins[end].bounds
+            (_, _, r1, b1), (l2, t2, _, _) = margins[start].bounds, margins[end].bounds
             downward = (
                 all(centres[b][1] > centres[a][1] for a, b, _ in self.links)
                 and len({round(centres[b][1] - centres[a][1]) for a, b, _ in self.links}) == 1

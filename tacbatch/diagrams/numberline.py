@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tacbatch.diagrams import axes
-from tacbatch.diagrams.axes import ARROW, MIN_AXIS, Axis, Scale
+from tacbatch.diagrams.axes import MIN_AXIS, Axis, Scale
 from tacbatch.diagrams.sketch import EDGE, HALF_TICK, MIN_SHAPE, Sketch, arc, require
 from tacbatch.drawing.model import Drawing, Point, Room
 
 End = Literal["dot", "ring", "bracket", "parenthesis"]
 
-ROW = 17.0  # from the line to what is drawn above it, and between such rows
+ROW = 19.0  # from the line to what is drawn above it, and between such rows
 CLEAR_OF_TICK = 7.0  # a point nearer than this to a tick, yet not on it, would blur with it
 HEADROOM = 32.0  # for names, and their lead lines where they crowd
 SERIF = 5.0
@@ -52,10 +52,14 @@ class NumberLine:
 
     def draw(self, room: Room) -> Drawing:
         sketch = Sketch(room)
-        before, after = (max(reach, ARROW + EDGE) for reach in axes.overhang(sketch, self.scale, False))
+        before, after = (
+            max(reach, sketch.overrun + EDGE) for reach in axes.overhang(sketch, self.scale, False)
+        )
         length = room.width - before - after
         require(length >= MIN_AXIS, "the number line")
-        axis = axes.across(sketch, self.scale, before, before + length, False)
+        keep = [mark.value for mark in self.marks]
+        keep += [end for each in self.intervals for end in (each.low, each.high)]
+        axis = axes.across(sketch, self.scale, before, before + length, False, keep=keep)
         levels = self._jump_levels()
         rows = ROW * (1 + bool(self.intervals)) + (ROW + sketch.room.line_pitch + sketch.gap) * len(
             set(levels)
@@ -63,11 +67,13 @@ class NumberLine:
         y = rows + HEADROOM * any(mark.name for mark in self.marks)
         require(y + axes.depth_below(sketch, self.scale.title, before) <= room.height, "the number line")
         if self.arrows:
-            sketch.arrow([(axis.start - ARROW, y), (axis.end + ARROW, y)], "axis", both_ends=True)
+            sketch.arrow(
+                [(axis.start - sketch.overrun, y), (axis.end + sketch.overrun, y)], "axis", both_ends=True
+            )
         else:
             sketch.line([(axis.start, y), (axis.end, y)], "axis")
         axes.rule_across(sketch, axis, y, False)
-        axes.title_below(sketch, self.scale.title, before, y)
+        axes.title_below(sketch, self.scale.title, before, y + (room.line_pitch + 1) * bool(axis.lowered))
         for interval in self.intervals:
             _draw_interval(sketch, axis, interval, y - ROW)
         above = self._draw_marks(sketch, axis, y)
@@ -93,20 +99,32 @@ class NumberLine:
         ticks = [axis.at(value) for value, _ in axis.ticks]
         spots = sorted({axis.at(mark.value) for mark in self.marks})
         lifted = any(1e-6 < abs(x - tick) < CLEAR_OF_TICK for x in spots for tick in ticks)
-        height = y - (HALF_TICK + CLEAR_OF_TICK) * (lifted and not self.intervals)
-        require(all(b - a >= CLEAR_OF_TICK for a, b in itertools.pairwise(spots)), "points so close together")
+        row = y - (HALF_TICK + CLEAR_OF_TICK) * (lifted and not self.intervals)
+        apart = sketch.room.point_size + sketch.room.spacing
+        heights = dict.fromkeys(spots, row)
+        for before, x in itertools.pairwise(spots):
+            if x - before < apart and heights[before] == row:
+                heights[x] = row - apart
+        require(
+            all(b - a >= apart for a, b in zip(spots, spots[2:], strict=False)), "points so close together"
+        )
         for mark in self.marks:
             x = axis.at(mark.value)
-            sketch.points.append(Point((x, height), mark.symbol))
-            if mark.name:
-                on_tick = height == y and any(abs(x - tick) < 1e-6 for tick in ticks)
-                sketch.name(mark.name, (x, height - HALF_TICK * on_tick), (0, -1))
-        return min(height - sketch.gap, y - HALF_TICK - ROW * bool(self.intervals))
+            sketch.points.append(Point((x, heights[x]), mark.symbol))
+            under = next(
+                (text for tick, (_, text) in zip(ticks, axis.ticks, strict=True) if abs(x - tick) < 1e-6),
+                None,
+            )
+            if mark.name and mark.name != under:
+                sketch.name(
+                    mark.name, (x, heights[x] - HALF_TICK * (heights[x] == y and under is not None)), (0, -1)
+                )
+        return min(min(heights.values(), default=y) - sketch.gap, y - HALF_TICK - ROW * bool(self.intervals))
 
 
 def _draw_interval(sketch: Sketch, axis: Axis, interval: Interval, y: float) -> None:
-    left = axis.start - ARROW if math.isinf(interval.low) else axis.at(interval.low)
-    right = axis.end + ARROW if math.isinf(interval.high) else axis.at(interval.high)
+    left = axis.start - sketch.overrun if math.isinf(interval.low) else axis.at(interval.low)
+    right = axis.end + sketch.overrun if math.isinf(interval.high) else axis.at(interval.high)
     require(right - left >= MIN_SHAPE, "so short an interval")
     if math.isinf(interval.high):
         sketch.arrow([(left, y), (right, y)], both_ends=math.isinf(interval.low))

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import shapely
 from shapely import LineString, Polygon
 
-from tacbatch.diagrams.axes import Frame, Scale, chart_frame, chart_grid, plane_frame, plane_grid
+from tacbatch.diagrams.axes import Frame, Scale, chart_frame, chart_grid, clear_ticks, plane_frame, plane_grid
 from tacbatch.diagrams.sketch import MAX_KINDS, MIN_SHAPE, Sketch, paths
 from tacbatch.drawing.model import XY, Area, Arrow, Drawing, KeyEntry, Label, Line, Path, Point, Room, Symbol
 from tacbatch.errors import Declined
 
 SYMBOLS: tuple[Symbol, ...] = ("dot", "square", "triangle", "cross", "ring")
+LABEL_ROOM = 30.0  # mm from other lines, past which a name is plainly its own line's
 SMOOTHING = 0.03  # mm that a thinned curve may stray
 EDGE_VALUES = "Axis values are along the left and bottom edges. Some values and grid lines may be left out."
 
@@ -45,6 +46,30 @@ class Region:
     texture: int = 0
 
 
+def _pieces(frame: Frame, series: Series, window: Polygon) -> list[LineString]:
+    """The unbroken stretches of a series that lie within the window."""
+    pieces: list[LineString] = []
+    for gap, run in itertools.groupby(series.points, lambda xy: math.isnan(xy[1])):
+        points = [frame.at(xy) for xy in run]
+        if not gap and len(points) > 1:
+            inside = shapely.clip_by_rect(LineString(points), *window.bounds)
+            pieces += map(LineString, paths(inside.simplify(SMOOTHING), 1))
+    return pieces
+
+
+def _part_company(sketch: Sketch, pieces: list[list[LineString]]) -> None:
+    """Ends each curve where it closes in on an axis or another without meeting it, as the two would blur."""
+    axes = [LineString(arrow.shaft.points) for arrow in sketch.arrows]
+    for own in sorted(pieces, key=lambda own: -sum(len(piece.coords) for piece in own)):
+        for guide in axes + [piece for other in pieces if other is not own for piece in other]:
+            for index, piece in enumerate(own):
+                if 0.05 < piece.distance(guide) < sketch.room.spacing:
+                    rest = piece.difference(guide.buffer(sketch.room.spacing + 0.3))
+                    own[index] = (
+                        rest if isinstance(rest, LineString) and rest.length > piece.length * 0.45 else piece
+                    )
+
+
 @dataclass(frozen=True)
 class Plot:
     """What lies outside the two scales is cut off."""
@@ -69,21 +94,24 @@ class Plot:
         avoid = shapely.union_all(shaded).buffer(sketch.gap / 2) if shaded else None
         if self.cartesian:
             # Without a grid, the ends of its lines still lead from the values.
-            plane_grid(sketch, frame, avoid if self.grid else window.buffer(-MIN_SHAPE / 2))
+            plane_grid(sketch, frame, avoid if self.grid else window.buffer(MIN_SHAPE))
         elif self.grid:
             chart_grid(sketch, frame, avoid)
         named = [series for series in self.series if series.name]
-        for series in self.series:
+        pieces = [_pieces(frame, series, window) if series.joined else [] for series in self.series]
+        if self.cartesian and not self.regions:
+            _part_company(sketch, pieces)
+        for series, own in zip(self.series, pieces, strict=True):
             kind = named.index(series) if series.name else len(named) % MAX_KINDS
-            if series.joined:
-                self._join(sketch, frame, series, kind, window)
-            if series.marked or not series.joined:
-                self._mark(sketch, frame, series, kind)
+            others = [piece for other in pieces if other is not own for piece in other]
+            self._join(sketch, series, kind, own, shapely.union_all([*others, window.boundary]))
+            self._mark(sketch, frame, series, kind)
         for spot in self.spots:
             if spot.symbol:
                 sketch.points.append(Point(frame.at(spot.at), spot.symbol))
             if spot.name:
                 sketch.labels.append(Label(spot.name, frame.at(spot.at), inside=spot.symbol is None))
+        clear_ticks(sketch)
         return sketch.finish()
 
     def _shade(self, sketch: Sketch, frame: Frame, region: Region, window: Polygon) -> shapely.Geometry:
@@ -94,34 +122,37 @@ class Plot:
         sketch.explain("texture", region.texture, region.name)
         return shape
 
-    def _join(self, sketch: Sketch, frame: Frame, series: Series, kind: int, window: Polygon) -> None:
+    def _join(
+        self, sketch: Sketch, series: Series, kind: int, pieces: list[LineString], crowd: shapely.Geometry
+    ) -> None:
         # Styles are dash patterns, so where dashes have a meaning of their own, names go on the lines.
         keyed = not any(other.dashed for other in self.series)
-        pieces: list[Path] = []
-        for gap, run in itertools.groupby(series.points, lambda xy: math.isnan(xy[1])):
-            points = [frame.at(xy) for xy in run]
-            if not gap and len(points) > 1:
-                inside = shapely.clip_by_rect(LineString(points), *window.bounds)
-                pieces += paths(inside.simplify(SMOOTHING), 1)
-            elif not gap and not series.marked and window.intersects(shapely.Point(points[0])):
-                sketch.points.append(Point(points[0]))
         for piece in pieces:
-            first = series.arrows[0] and piece is pieces[0]
-            last = series.arrows[1] and piece is pieces[-1]
-            line = Line(piece if last or not first else piece[::-1], "data", series.dashed, kind * keyed)
+            first, last = series.arrows[0] and piece is pieces[0], series.arrows[1] and piece is pieces[-1]
+            path = tuple((x, y) for x, y in piece.coords)
+            line = Line(path if last or not first else path[::-1], "data", series.dashed, kind * keyed)
             if first or last:
                 sketch.arrows.append(Arrow(line, first and last))
             else:
                 sketch.lines.append(line)
-        if series.name and keyed:
+        if pieces and keyed:
             sketch.explain("line", kind, series.name)
-        elif series.name and pieces:
-            on = LineString(pieces[-1]).interpolate(0.8, normalized=True)
+        elif pieces and series.name:
+            places = (pieces[-1].interpolate(i / 20, normalized=True) for i in range(20, 0, -1))
+            on = max(places, key=lambda place: min(crowd.distance(place), LABEL_ROOM))
             sketch.labels.append(Label(series.name, (on.x, on.y)))
 
     def _mark(self, sketch: Sketch, frame: Frame, series: Series, kind: int) -> None:
+        """A symbol at each point if they are marked, and else at each one that no line reaches."""
         symbol = SYMBOLS[0 if series.joined else kind]
-        for x, y in dict.fromkeys(series.points):
+        gaps = [True, *(math.isnan(y) for _, y in series.points), True]
+        every = series.marked or not series.joined
+        chosen = (
+            xy
+            for i, xy in enumerate(series.points)
+            if every or (gaps[i] and gaps[i + 2] and not self.cartesian)
+        )
+        for x, y in dict.fromkeys(chosen):
             if self.x.holds(x) and self.y.holds(y):
                 sketch.points.append(Point(frame.at((x, y)), symbol))
         if series.name and not series.joined:

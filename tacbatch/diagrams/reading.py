@@ -14,13 +14,17 @@ MAX_DOUBTS = 6
 MAX_UNREAD = 0.6  # share of the telling words; past it, the drawing is not what the words describe
 
 # Words that add nothing to a drawing. Any other word that is left over is a doubt.
-_FILLER = """the an this that these those it its they them their there which is are was be been being has have
-    having with and of on in at to as for by from also each both all shown show shows showing showed drawn draw
-    display displays displaying depicts depicting illustrates illustrating illustrated image figure picture
-    diagram illustration drawing sketch graphic model graph graphed graphs plotted plot labeled labelled label
-    labels marked mark given representing represents represent represented indicated indicating simple plain
-    basic tactile please using use used contains containing consisting consists made make here example"""
+_FILLER = """the an this that these those it its they them their there which is are was be been being has
+    have having with and of on in at to as for by from also each both all shown show shows showing showed
+    drawn draw display displays displaying depicts depicting illustrates illustrating illustrated image
+    figure picture diagram illustration drawing sketch graphic model graph graphed graphs plotted plot
+    labeled labelled label labels marked mark given representing represents represent represented indicated
+    indicating simple plain basic tactile please using use used contains containing consisting consists made
+    make here example"""
 FILLER = frozenset(_FILLER.split())
+# Each of these words may be idle, but together they ask for labels or marks that were never given.
+_PARTS = "sides?|angles?|vertices|corners|edges"
+_UNNAMED = f"(?:{_PARTS})(?: is| are)? (?:label+ed|marked)|(?:label+ed|marked) (?:{_PARTS})"
 _TOKEN = re.compile(r"‹[^›]*›|[^\W_]+|->|[^\w\s.,;:!\"'()\[\]&-]")
 
 
@@ -72,8 +76,12 @@ class Found:
 
     def words(self, group: int | str = 0) -> str:
         """A group as its author spelt it."""
-        spans = self.text.spans[slice(*self.match.span(group))] if self[group] else []
-        return " ".join(self.source[spans[0][0] : spans[-1][1]].split()).strip("\"“”'‘’ .,") if spans else ""
+        pieces, done = [], 0
+        for start, end in self.text.spans[slice(*self.match.span(group))] if self[group] else ():
+            if end > done:
+                pieces.append(" " * (0 < done < start) + self.source[max(start, done) : end])
+                done = end
+        return " ".join("".join(pieces).split()).strip("\"“”'‘’ .,")
 
 
 class Reading:
@@ -100,11 +108,11 @@ class Reading:
     def find_all(self, source: str) -> list[Found]:
         return [Found(match, self._rest, self.source) for match in pattern(source).finditer(self._rest.chars)]
 
-    def take(self, *sources: str) -> Found | None:
+    def take(self, *sources: str, mark: str = "") -> Found | None:
         """Takes out the first phrase that the first matching pattern finds."""
         found = next(filter(None, map(self.peek, sources)), None)
         if found:
-            self.drop(*found.match.span())
+            self.drop(*found.match.span(), mark)
         return found
 
     def take_all(self, *sources: str) -> list[Found]:
@@ -115,12 +123,16 @@ class Reading:
                 taken.append(found)
         return sorted(taken, key=lambda found: found.position)
 
-    def drop(self, start: int, end: int) -> None:
+    def drop(self, start: int, end: int, mark: str = "") -> None:
+        """Closes up the text over a span. A `mark` stays in its place, to keep the two sides apart."""
         chars = self._rest.chars
         start -= chars[start - 1 : start] == " "
         end += chars[end : end + 1] == " "
         joined = start == 0 or chars[end : end + 1] in ("", ",", ".", ";")
-        self._rest = self._rest.replaced([(start, end, "" if joined or end - start == 1 else " ")])
+        joint = mark + " " if mark and start else "" if joined or end - start == 1 else " "
+        spans = self._rest.spans
+        nothing = [(spans[start][0], spans[start][0])] * len(joint)
+        self._rest = _Text(chars[:start] + joint + chars[end:], spans[:start] + nothing + spans[end:])
 
     def split(self, source: str) -> list["Reading"]:
         """Hands over the text from each match to the next. What precedes the first stays here."""
@@ -142,10 +154,25 @@ class Reading:
                 self._rest = _Text(self._rest.chars + " ", [*self._rest.spans, self._rest.spans[-1]])
         self._pieces = []
 
-    def opens_with(self, source: str, filler: str = "") -> bool:
-        """Whether the phrase is what the description is of, and not a thing within a scene."""
-        match = pattern(source).search(self._whole.chars)
-        return bool(match) and all(at >= match.start() for at in _telling(self._whole.chars, filler) if match)
+    def opens_with(self, name: str, filler: str = "") -> bool:
+        """Whether `name` is what the description is of, and not a thing within a scene. Only sizes, a colour
+        and `filler` may come before it."""
+        match = pattern(name).search(self._whole.chars)
+        before = pattern("{LENGTH}|{COLOUR}|[×°]").sub(
+            " ", self._whole.chars[: match.start()] if match else ""
+        )
+        return bool(match) and not any(True for _ in _telling(before, filler))
+
+    def pass_over(self, name: str, filler: str) -> None:
+        """For a shape's name with words that were not understood: "a square with a hole" is declined, and
+        "a square meal" is left to others."""
+        if self.said(f"(?:{name})s?(?: (?:with|that|which|has|is|inside|attached|{{SPLIT}})|[.,:])"):
+            raise self.refusal(filler)
+
+    def expect_one(self, name: str) -> None:
+        """Declines words that bring in a second such thing, as "a circle in a circle" does."""
+        if self.said(f"(?:^|a )(?:[a-z]+ )?(?:{name}) .*(?<![a-z])(?:a|another) (?:[a-z]+ )?(?:{name})"):
+            raise Declined("The words do not fix a figure made of several shapes; supply its art.")
 
     def ignore_colour(self) -> None:
         """A single colour tells nothing apart, so it can go (SM-3)."""
@@ -158,14 +185,20 @@ class Reading:
     def unread(self, filler: str = "") -> list[tuple[int, int]]:
         """The source's span for each telling word that was never taken."""
         self.rejoin()
-        return [self._rest.spans[at] for at in _telling(self._rest.chars, filler)]
+        asked = [found.match.start() for found in self.find_all(_UNNAMED)]
+        return [self._rest.spans[at] for at in (*_telling(self._rest.chars, filler), *asked)]
+
+    def refusal(self, filler: str = "") -> Declined:
+        """Says that the words left over are too many, or too central, for a drawing."""
+        first = _shortened(next(self._clauses(self.unread(filler)), self.source))
+        return Declined(f'These words were not understood, so no diagram is drawn: "{first}".')
 
     def finish(self, *parts: Callable[[Room], Drawing], filler: str = "") -> Graphic:
-        """The graphic, with a doubt for each clause left over. `filler` adds the family's own idle words."""
+        """The graphic, with a doubt for each clause left over. `filler` adds a family's own idle words."""
         unread = self.unread(filler)
-        clauses = [f'"{_shortened(clause)}"' for clause in dict.fromkeys(self._clauses(unread))]
         if len(unread) > max(3, MAX_UNREAD * len(list(_telling(self._whole.chars, filler)))):
-            raise Declined(f"Too little of the description was understood to draw it, from {clauses[0]} on.")
+            raise self.refusal(filler)
+        clauses = [f'"{_shortened(clause)}"' for clause in dict.fromkeys(self._clauses(unread))]
         doubts = [f"These words were not understood, so are not drawn: {clause}." for clause in clauses]
         if len(doubts) > MAX_DOUBTS:
             doubts[MAX_DOUBTS:] = [f"{len(doubts) - MAX_DOUBTS} more clauses were not understood."]
@@ -187,15 +220,8 @@ def _telling(chars: str, filler: str) -> Iterator[int]:
     idle = FILLER.union(filler.split())
     for token in _TOKEN.finditer(chars):
         word = token[0].lower()
-        if word not in idle and (word != "a" or _names_something(chars, token.start())):
+        if word not in idle:
             yield token.start()
-
-
-def _names_something(chars: str, at: int) -> bool:
-    """Whether this "a" is a label, though the article's noun may have been taken."""
-    return bool(
-        re.search(r'(?:label+ed|marked|named|called|point)(?: as)? $|"$', chars[max(0, at - 14) : at])
-    )
 
 
 def _shortened(text: str) -> str:

@@ -1,6 +1,7 @@
 """A drawing under construction, in millimetres, and the small geometry that every family needs."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
@@ -38,6 +39,8 @@ class Sketch:
     def __init__(self, room: Room) -> None:
         self.room = room
         self.gap = room.gap
+        # How far an axis runs past its last tick, to carry an arrowhead.
+        self.overrun = room.head_length + room.spacing + room.point_size / 2
         self.lines: list[Line] = []
         self.areas: list[Area] = []
         self.points: list[Point] = []
@@ -70,7 +73,8 @@ class Sketch:
         self.arrows.append(Arrow(Line(tuple(points), role), both_ends))
 
     def pin(self, text: str, at: XY, side: Side, max_width: float | None = None) -> None:
-        self.labels.append(Label(text, at, side=side, max_width=max_width))
+        if text:
+            self.labels.append(Label(text, at, side=side, max_width=max_width))
 
     def name(self, text: str, at: XY, towards: XY) -> None:
         """A label for layout to place, best in the direction `towards` from `at`."""
@@ -97,9 +101,9 @@ class Sketch:
         return self.room.label_height + self.room.line_pitch * text.count("\n")
 
     def wrap(self, text: str, width: float) -> str:
-        """Breaks `text` between words, so that its lines fit `width` where they can."""
+        """Breaks `text` between words, to fit `width` where it can. A number keeps its unit."""
         lines: list[str] = []
-        for word in text.split():
+        for word in re.findall(r"\S*\d [^\W\d]{1,2}(?!\S)|\S+", text):
             if lines and self.width(f"{lines[-1]} {word}") <= width:
                 lines[-1] += f" {word}"
             else:

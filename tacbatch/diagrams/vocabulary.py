@@ -46,23 +46,32 @@ _PHRASES = {
     "NUMS": "{NUM}(?:{AND}(?:at )?{NUM})*",
     "PAIR": r"\( ?{NUM} ?[,;] ?{NUM} ?\)",
     "PAIRS": "{PAIR}(?:(?:{AND}| ?){PAIR})*",
-    "RANGE": r"(?:between {NUM} and {NUM}|(?:from )?{NUM} ?(?:°[CF]? ?)?(?:up to|to|through|thru|-|\.\.+) ?{NUM})",
+    "RANGE": (
+        r"(?:between {NUM} and {NUM}|(?:from )?{NUM} ?(?:°[CF]? ?)?(?:up to|to|through|thru|-|\.\.+) ?{NUM})"
+    ),
     "STEP": "(?:(?:in|with|at|by) )?(?:(?:steps?|increments?|intervals?|scale)(?: size)?(?: of| =|:)?"
-    "|(?:count(?:ing|s)?|go(?:ing|es) up|scaled|marked|numbered) (?:by|in)|every) {NUM}(?:'?s)?",
+    "|(?:count(?:ing|s)?|go(?:ing|es) up|scaled|marked|numbered) (?:by|in)|every) {NUM}(?:'?s)?"
+    "(?! ?(?:to|-) ?‹)",
     "PARTS": f"(?:{'|'.join(PARTS)})s",
     "LABELLED": "(?:label+ed|marked|named|called)(?: as| with| by)?,?",
-    "COLOUR": "(?:(?:light|dark|pale|bright) )?(?:red|blue|green|yellow|orange|purple|pink|gr[ae]y|black|white|brown)",
-    # "a" is the article when a word that cannot follow a name comes next.
-    "LETTER": r"(?<![\w'])(?!a (?!(?:and|or|is|at|on|in|to|as|are|with|has|by)\b)[\w‹])[a-zα-ω]\d?'?(?![\w'])(?!-[a-z]{2})",
+    "COLOUR": (
+        "(?:(?:light|dark|pale|bright) )?(?:red|blue|green|yellow|orange|purple|pink|gr[ae]y|black|white"
+        "|brown)"
+    ),
+    "LETTER": r"(?<![\w'])[a-zα-ω]\d?'?(?![\w'])(?!-[a-z]{2})",
     "CAPITAL": r"(?<![\w'])(?-i:[A-Z])'?(?![\w'])",
     "QUOTED": '"[^"]{1,60}"',
     "NAME": "(?:{QUOTED}|{LETTER})",
-    "UNIT": r"(?:(?:milli|centi|kilo)?met(?:er|re)s?|inch(?:es)?|f[eo]{2}t|yards?|miles?|units?|[mck]?m|ft|yd|mi"
-    r"|in(?! (?!and\b|by\b|x\b|long|wide|high|tall)[a-z]))(?![a-z])",
+    "UNIT": (
+        r"(?:(?:milli|centi|kilo)?met(?:er|re)s?|inch(?:es)?|f[eo]{2}t|yards?|miles?|units?|[mck]?m|ft|yd|mi"
+        r"|in(?! (?!and\b|by\b|x\b|long|wide|high|tall)[a-z]))(?![a-z])"
+    ),
     "LENGTH": "{NUM}(?:[ -]?{UNIT})?",
     "TERM": r"(?:{NUM}[a-zπ](?![a-z])|{LETTER}|(?:{NUM} ?)?√ ?{NUM})(?: ?[-+] ?{NUM})?(?: {UNIT})?",
     "MEASURE": r"(?:{QUOTED}|{TERM}|{LENGTH}|\?)",
-    "IS": "(?:,? (?:is|are|of|as|each|both|all|equal to|measur(?:es?|ing)|lengths?|given|{LABELLED})| ?[=:])* ?",
+    "IS": (
+        "(?:,? (?:is|are|of|as|each|both|all|equal to|measur(?:es?|ing)|lengths?|given|{LABELLED})| ?[=:])* ?"
+    ),
     "DIRECTION": "(?:left|right|up|down)(?:wards?)?",
     "SPLIT": "(?:divided|split|cut|partitioned|sliced|segmented|separated|broken)(?: up| equally| evenly)?",
 }
@@ -70,9 +79,13 @@ _PHRASES = {
 
 @functools.cache
 def pattern(source: str) -> re.Pattern[str]:
-    """Compiles a pattern that may name shared phrases. It ignores case, and never matches part of a word."""
+    """Compiles a pattern that may name shared phrases. It ignores case, and never matches part of a word.
+
+    The word "a" in a pattern is the article.
+    """
     while (expanded := re.sub(r"\{([A-Z]+)}", lambda name: _PHRASES[name[1]], source)) != source:
         source = expanded
+    source = re.sub(r"(?<![\w\[\\-])a(?=[ |)])", "an", source)
     edge = r"(?:(?<![^\W_])|(?![^\W_]))"
     return re.compile(f"{edge}(?:{source}){edge}", re.IGNORECASE)
 
@@ -187,9 +200,20 @@ _SIGNS = {
 }
 _RELATIONS = {"less": "<", "fewer": "<", "smaller": "<", "greater": ">", "more": ">", "bigger": ">"}
 
+# Readers compare these words as text, so they are put in lower case.
+_COMPARED = """left right above below top bottom first second last both by bracket parenthesis vertically
+    horizontally ones squares dots points wall angles the line mean back to from which is are eaten
+    times squared cubed over of minus negative sin cos tan sqrt abs ln log"""
+# The article becomes "an", so that any "a" that is left is a name.
+_ARTICLE = (
+    r"(?:(?<!labelled )(?<!labeled )(?<!marked )(?<!point )(?<!side )(?<!vector )(?<![<>=+] )\b(?-i:a)"
+    r"|(?:^|(?<=[.:;(] )|(?<=\())A(?! ‹[^›]*›(?:[%,;]|$)| only\b)|(?<=[A-Z]{2} )(?-i:A)(?= (?-i:[A-Z]{3})))"
+    r"(?= (?!(?:and|or|is|at|on|in|to|as|are|with|has|by|times|minus|squared)\b)[\w‹\"])"
+)
+
 Rewrite = str | Callable[[re.Match[str]], str]
 _REWRITES: tuple[tuple[str, Rewrite], ...] = (
-    (f"[{''.join(_SIGNS)}]", lambda found: _SIGNS[found[0]]),
+    (f"(?-i:[{''.join(_SIGNS)}])", lambda found: _SIGNS[found[0]]),
     ("[¼-¾⅐-⅞]", _vulgar),
     (r"(?<=[^\s:;,.])[ \t]*[\r\n]+(?=\s*\S)", "; "),
     (r"\s{2,}|[^\S ]", " "),
@@ -200,7 +224,7 @@ _REWRITES: tuple[tuple[str, Rewrite], ...] = (
         r"(?<![\d,.(])[1-9]\d{0,2}(?:,\d{3}|(?:,\d{3})*,000(?:,\d{3})*)(?![\d]|,\d)",
         lambda f: f[0].replace(",", ""),
     ),
-    (r"(?<=\d) ?(?:x|×|\*)(?= ?\d)|(?<=\d)-by-(?=\d)", " × "),
+    (r"(?<=\d) ?[x×] ?(?=\d)|(?<=\d)-by-(?=\d)", " × "),
     (r"\bnegative[ -](?=\.?\d)|(?<![\w)%°|\]-])-(?=\.?\d)", "−"),
     (r"(^|\b(?:from|to|at|and|of|is|than|equals|showing|shows|reading|reads) |[(,=:] ?)minus (?=\d)", r"\1−"),
     (r"\bpositive (?=\d)", ""),
@@ -222,6 +246,8 @@ _REWRITES: tuple[tuple[str, Rewrite], ...] = (
     (r"(?<=›)[ -]?(?:degrees?\b|deg\b|°)", "°"),
     (r"(?<=›) ?(?:per ?cent\b|%)", "%"),
     (r'"?\bordered pair (‹[^›]*›) ?, ?(‹[^›]*›)(?: ?")?', r"(\1, \2)"),
+    (rf"\b(?:{'|'.join(_COMPARED.split())})\b", lambda found: found[0].lower()),
+    (_ARTICLE, "an"),
     (r"\bpi\b", "π"),
     (r"\btheta\b", "θ"),
 )

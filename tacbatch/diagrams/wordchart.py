@@ -258,7 +258,7 @@ def _line_chart(chart: _Chart) -> Graphic:
     if str(getattr(chart.axis(0), "tag", "")).endswith("dateAx"):
         days = [_number(cell) for cell in _cells(_find(chart.series[0], "cat"))][: len(names)]
         places = days if len(days) == len(names) and sorted(set(days)) == days else places
-    margin = (places[-1] - places[0]) / 14 or 1
+    margin = (places[-1] - places[0]) / 10 or 1
     x = Scale(places[0] - margin, places[-1], chart.title(0), names=tuple(zip(places, names, strict=True)))
     series = [
         _series(chart, each, list(zip(places, row, strict=True)), _find(each, "spPr/ln/noFill") is None)

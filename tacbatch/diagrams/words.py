@@ -13,24 +13,45 @@ _CHART = r"[ -]?(?:chart|graph|plot|diagram)s?"
 # Each family's module, and the words without which it is not asked. The first to answer wins.
 FAMILIES = {
     "number_line": r"number[ -]?lines?",
-    "charts": rf"(?:bar|column|pie|line|scatter|dot|circle){_CHART}|histogram|scatter(?:gram)?|graph titled",
-    "distributions": r"box[ -]?plots?|box[ -](?:and|&)[ -]whiskers?|normal (?:distribution|curve)|bell[ -](?:shaped )?curve",
+    "charts": (
+        rf"(?:bar|column|pie|line|scatter|dot|circle){_CHART}|histogram|scatter(?:gram)?|graph titled"
+        rf"|time graph"
+    ),
+    "distributions": (
+        r"box[ -]?plots?|box[ -](?:and|&)[ -]whiskers?|normal (?:distribution|curve)"
+        r"|bell[ -](?:shaped )?curve"
+    ),
     "venn": "venn",
     "timeline": "time[ -]?line",
-    "networks": rf"flow{_CHART}|food (?:chain|web)|(?:life)?cycle|trees?|process|hierarchy|(?:org\w*){_CHART}|\w*(?= ?(?:-+>|=>|→))",
+    "networks": (
+        rf"flow{_CHART}|food (?:chain|web)|(?:life)?cycle|trees?|process|hierarchy|(?:org\w*){_CHART}"
+        rf"|\w*(?= ?(?:-+>|=>|→))"
+    ),
     "circuits": r"circuits?|in (?:series|parallel)",
     "instruments": r"clock(?:face)?|thermometer|ruler",
-    "plane": r"coordinates?|co-ordinates?|cartesian|x[ -]?y|ax[ie]s|graph\w*|plot\w*|parabola|quadrant|slope|gradient"
-    r"|y(?= ?[=<>≤≥])|y equals|[fgh](?=\(x)|(?<=\()\W?[\d./]+ ?, ?\W?\d+",
-    "forces": r"free[ -]body|forces?|vectors?",
+    "plane": (
+        r"coordinates?|co-ordinates?|cartesian|x[ -]?y|ax[ie]s|graph\w*|plot\w*|parabola|quadrant|slope"
+        r"|gradient"
+        r"|y(?= ?[=<>≤≥])|y equals|[fgh](?=\(x)|(?<=\()\W?[\d./]+ ?, ?\W?\d+"
+    ),
+    "forces": r"free[ -]body|forces?|vectors?|\d+ ?n|newtons",
     "blocks": r"base[ -](?:ten|10)|dienes|place[ -]value|rods?|tens",
     "tapes": r"(?:tape|strip) diagram|bar model|area model",
-    "counters": r"counters?|dots?|groups?|(?:ten|five|10|5)s?[ -]?frames?|array|tally|rows?|circles|squares|triangles",
+    "counters": (
+        r"counters?|dots?|groups?|(?:ten|five|10|5)s?[ -]?frames?|array|tally|rows?|circles|squares"
+        r"|triangles"
+    ),
     "grids": r"grid|geoboard|rows|hundreds?[ -]square",
-    "fractions": r"fractions?|shaded?|colou?red|divided|split|cut|partitioned|sliced|equal|halves|quarters|\w+(?:th|rd)s",
+    "fractions": (
+        r"fractions?|shaded?|colou?red|divided|split|cut|partitioned|sliced|equal|halves|quarters"
+        r"|\w+(?:th|rd)s"
+    ),
     "solids": r"cube|cuboid|cylinder|cone|sphere|prism|pyramid|solid",
     "triangles": r"triangle|△\w*",
-    "shapes": r"square|rectangle|oblong|parallelogram|rhombus|trapez\w+|kite|quadrilateral|\w+gon|(?:semi-?)?circle|oval|ellipse",
+    "shapes": (
+        r"square|rectangle|oblong|parallelogram|rhombus|trapez\w+|kite|quadrilateral|\w+gon"
+        r"|(?:semi-?)?circle|oval|ellipse"
+    ),
     "angles": r"angles?|∠\w*|(?:parallel|perpendicular|intersecting) lines|segment|ray",
 }
 

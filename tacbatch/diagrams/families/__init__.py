@@ -1,1 +1,1 @@
-"""One module for each family of diagram. Each has `read(reading)`, which gives None if the words are not its own."""
+"""One module for each family. Its `read(reading)` gives None if the words are not its own."""

@@ -36,8 +36,13 @@ def _towards(degrees: float, reach: float = 1, start: XY = _ORIGIN) -> XY:
 
 
 def read(reading: Reading) -> Graphic | None:
-    opening = f"angles?|{{NUM}}|parallel|perpendicular|intersecting|line|segment|ray|complementary|supplementary|vertical(?:ly)?|{'|'.join(KINDS)}"
-    if not reading.opens_with(opening, FILLER):
+    kinds = " ".join(
+        [
+            *KINDS,
+            "parallel perpendicular intersecting complementary supplementary vertical vertically opposite",
+        ]
+    )
+    if not reading.opens_with("angles?|lines?|segment|ray", f"{FILLER} {kinds}"):
         return None
     figure = Figure()
     if reading.said("(?:parallel|perpendicular|intersecting) lines|vertical(?:ly opposite)? angles"):
@@ -45,7 +50,7 @@ def read(reading: Reading) -> Graphic | None:
     elif reading.said("angles?"):
         _angles(reading, figure)
     elif found := reading.take(
-        "(?P<kind>(?:line )?segment|ray) (?P<ends>(?-i:[A-Z]{2}))(?:{IS}(?P<size>{LENGTH})(?: long)?)?",
+        "(?P<kind>(?:line )?segment|ray) (?P<ends>(?-i:[A-Z]{2}))(?:,?{IS}(?P<size>{LENGTH})(?: long)?)?",
         "(?P<kind>line segment)(?P<ends>)(?P<size>)",
     ):
         ray = found["kind"].lower() == "ray"

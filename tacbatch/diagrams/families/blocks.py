@@ -17,8 +17,10 @@ MOST = 19  # of one kind
 FILLER = "base blocks block dienes place value number"
 
 _KINDS = (
-    "(?:hundreds?(?:[ -](?:flats?|blocks?|squares?))?|flats?|(?:large )?squares? of ‹100›(?: blocks)?(?: each)?(?:, ‹10› blocks wide and ‹10› blocks tall)?)",
-    "(?:(?:horizontal |vertical )?(?:tens?[ -])?(?:rods?|longs?|sticks?)(?:(?: each)? (?:containing|of) ‹10›(?: blocks)?(?: each)?)?|tens?(?: blocks?)?)",
+    "(?:hundreds?(?:[ -](?:flats?|blocks?|squares?))?|flats?|(?:large )?squares? of ‹100›(?: blocks)?"
+    "(?: each)?(?:, ‹10› blocks wide and ‹10› blocks tall)?)",
+    "(?:(?:horizontal |vertical )?(?:tens?[ -])?(?:rods?|longs?|sticks?)(?:(?: each)? (?:containing|of) ‹10›"
+    "(?: blocks)?(?: each)?)?|tens?(?: blocks?)?)",
     "(?:(?:individual|single|unit|small|ones?)[ -](?:blocks?|cubes?|squares?)|ones?|units?|singles?|cubes?)",
 )
 
@@ -66,11 +68,11 @@ class Blocks:
 
 
 def read(reading: Reading) -> Graphic | None:
-    named = reading.take("base[ -]‹10›|dienes|place[ -]value (?=blocks)")
-    if (
-        (not named
-        and not reading.said(f"{{INT}} {_KINDS[1]}"))
-        or (not named and not reading.said("blocks|ones?|units?|flats?"))
+    named = reading.said("blocks?|rods?|flats?|tens|ones|dienes") and reading.take(
+        "base[ -]‹10›|dienes|place[ -]value(?= blocks)"
+    )
+    if (not named and not reading.said(f"{{INT}} {_KINDS[1]}")) or (
+        not named and not reading.said("blocks|ones?|units?|flats?")
     ):
         return None
     if reading.said("thousands?|groups"):
@@ -78,10 +80,12 @@ def read(reading: Reading) -> Graphic | None:
             "Thousand cubes and groups of blocks cannot be drawn; describe one number under 1,000."
         )
     stated = reading.take("({INT}) items")
-    counts, names = [], []
+    counts: list[int] = []
+    names = []
     for kind in _KINDS:
         found = reading.take(
-            f"(?:the (?:first|second|third) item is )?(?P<n>{{INT}}|an?) (?:{kind}|(?<=‹1› )‹{10 ** (2 - len(counts))}›)(?:,? with the label (?P<name>{{QUOTED}}))?"
+            f"(?:the (?:first|second|third) item is )?(?P<n>{{INT}}|an?) (?:{kind}"
+            f"|(?<=‹1› )‹{10 ** (2 - len(counts))}›)(?:,? with the label (?P<name>{{QUOTED}}))?"
         )
         counts.append(count(found["n"], MOST, "blocks of one kind") if found else 0)
         names.append(plain(found["name"]) or None if found else None)

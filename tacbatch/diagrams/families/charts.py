@@ -15,11 +15,13 @@ from tacbatch.diagrams.pie import Pie
 from tacbatch.diagrams.plot import Plot, Series
 from tacbatch.diagrams.reading import Reading
 from tacbatch.diagrams.sketch import HALF_TICK, Sketch, require
-from tacbatch.diagrams.vocabulary import number, numbers, pairs, span
+from tacbatch.diagrams.vocabulary import number, numbers, pairs, plain, span, tokens
 from tacbatch.drawing.model import XY, Drawing, Graphic, Point, Room
 from tacbatch.errors import Declined
 
-FILLER = "chart data values value points following bars bar vertical results survey"
+FILLER = (
+    "chart data values value points following bars bar vertical results survey bins intervals frequencies"
+)
 _CHART = "[ -]?(?:chart|graph|plot|diagram)"
 _KINDS = {
     "histogram": "histogram",
@@ -27,7 +29,7 @@ _KINDS = {
     "pie": f"pie{_CHART}|circle graph",
     "dot": "(?:dot|line)[ -]?plot",
     "scatter": f"scatter{_CHART}|scattergram",
-    "line": f"(?:double )?(?<!straight )line{_CHART}|graph(?= titled)",
+    "line": f"(?:double )?(?<!straight )line{_CHART}|graph(?= titled)|[a-z]+[ -]time graph",
 }
 
 
@@ -61,14 +63,14 @@ class _Axis:
         scale = (
             Scale(*self.ends)
             if self.ends
-            else Scale.around(values, zero=zero or min(values) < max(values) / 2)
+            else Scale.around(values, zero=zero or min(values) < max(values) * 0.6)
         )
         if outside := [value for value in values if not scale.holds(value)]:
             raise Declined(f"{printed(outside[0])} is beyond the end of its axis; correct one of them.")
         if self.step and not self.ends:
             low, high = math.floor(scale.low / self.step), math.ceil(max(values) / self.step)
             scale = Scale(low * self.step, max(high, low + 1) * self.step)
-        unit = like.unit.strip() if like else ""
+        unit = like.unit if like else ""
         title = self.title or (unit if unit != "%" else None) or None
         return replace(
             scale, title=title, step=self.step, prefix=like.prefix if like else "", suffix="%" * (unit == "%")
@@ -77,12 +79,13 @@ class _Axis:
 
 def read(reading: Reading) -> Graphic | None:
     kind = next((kind for kind, source in _KINDS.items() if reading.said(source)), None)
-    if kind is None or (kind == "line" and reading.said("co-?ordinate plane|y ?=")):
+    if kind is None or (kind == "line" and reading.said("co-?ordinate plane|y ?=(?! ?{NUM}, ?‹)")):
         return None
     if reading.said(f"(?:{{INT}}|several) (?:bar|line|pie|scatter){_CHART}s"):
         raise Declined("The words describe several charts; describe each as its own figure.")
     fit = reading.take(
-        "(?:(?:with|and) )?(?:a )?(?:line of best fit|best[ -]fit line|trend ?line|regression line)(?! ?:)"
+        "(?:(?:with|and) )?(?:a )?(?:line of best fit|best[ -]fit line|trend ?line|regression line)(?! ?:)",
+        mark=";",
     )
     if found := reading.take(
         "(?:titled|entitled|title:?) (?P<title>{QUOTED}|(?:(?! with | is )[^.,:;]){1,60})"
@@ -97,6 +100,8 @@ def read(reading: Reading) -> Graphic | None:
             span(found["range"]) if found["range"] else y.ends,
             number(found["step"]) if found["step"] else y.step,
         )
+    if found := reading.peek("((?:distance|displacement|position|speed|velocity|temperature))[ -]time graph"):
+        x, y = replace(x, title=x.title or "time"), replace(y, title=y.title or found[1])
     subject = take_subject(
         reading, _KINDS[kind] if not reading.said("graph titled") else f"{_KINDS[kind]}|graph"
     )
@@ -106,6 +111,17 @@ def read(reading: Reading) -> Graphic | None:
         and (both := re.fullmatch(r"(.+) (?:against|versus|vs\.?) (.+)", subject))
     ):
         x, y = replace(x, title=both[2]), replace(y, title=both[1])
+    elif (
+        subject
+        and not y.title
+        and kind != "histogram"
+        and re.search(r"^(?:the )?number of|\(\S+\)$| in \S{1,3}$", subject)
+    ):
+        x, y = (
+            (replace(x, title=x.title or subject), y)
+            if reading.said("horizontal bar")
+            else (x, replace(y, title=subject.removeprefix("the ")))
+        )
     if kind in ("scatter", "line"):
         return reading.finish(_graph(reading, x, y, kind == "line", bool(fit)).draw, filler=FILLER)
     if fit:
@@ -126,14 +142,18 @@ def read(reading: Reading) -> Graphic | None:
 
 def _take_axis(reading: Reading, letters: str) -> _Axis:
     axis = f"(?:the )?(?:{letters})[ -]?axis"
-    title = r"(?P<title>{QUOTED}|(?!from\b|runs|goes|ranges|has\b|is\b|scale|marked|in )(?:(?! and (?:has|runs|goes|ranges|the|y|x)\b| from | with )[^.,:;‹]){1,50})"
+    title = (
+        r"(?P<title>{QUOTED}|(?!from\b|runs|goes|ranges|has\b|is\b|scale|marked|in )"
+        r"(?:(?! and (?:has|runs|goes|ranges|the|y|x)\b| from ‹| with )[^.,:;‹]){1,50})"
+    )
     ends = r"(?:,?(?: and| has| a| scale| runs| goes| ranges| is| marked| numbered)*:? (?P<range>{RANGE}))"
     step = r"(?:,?(?: is| marked)* (?P<step>{STEP}))"
     result = _Axis()
     for found in reading.take_all(
         f"{axis}(?: is)?(?: {{LABELLED}}| shows| represents| title:?| label:?|:| ?=)? {title}{ends}?{step}?",
         f"{axis}(?P<title>){ends}{step}?",
-        f"(?:(?<=[,.;:] )|(?<= with )|(?<= and ))(?P<title>(?:(?! and | with )[^.,:;‹]){{1,30}}) on {axis}(?P<range>)(?P<step>)",
+        f"(?:(?<=[,.;:] )|(?<= with )|(?<= and ))(?P<title>(?:(?! and | with )[^.,:;‹]){{1,30}}) on {axis}"
+        f"(?P<range>)(?P<step>)",
     ):
         result = _Axis(
             found.words("title") or result.title,
@@ -147,13 +167,23 @@ def _table(reading: Reading, example: str) -> list[tuple[str | None, list[Datum]
     """Each series' name and data: one list, lists that each have a name, or names and values listed apart."""
     names = r"(?P<names>[^\W\d][^:;.‹]{1,200}?)"
     if found := reading.take(
-        rf"(?:categories|labels|bars)(?: are| for|:)? {names}[;,.]? (?:and |with |have )?(?:the )?(?:values|heights|frequencies|counts)(?: are| of|:)? (?P<values>{{NUMS}})(?:,? respectively)?",
-        rf"^{names}(?: (?:with|have) (?:values|heights|frequencies|counts)(?: of)?|:| are| =) (?P<values>{{NUM}}(?:{{AND}}{{NUM}})+)(?:,? respectively)?(?=\.|$)",
+        rf"(?:categories|labels|bars)(?: are| for|:)? {names}[;,.]? (?:and |with |have )?(?:the )?(?:values"
+        rf"|heights|frequencies|counts)(?: are| of|:)? (?P<values>{{NUMS}})(?:,? respectively)?",
+        rf"(?:^|(?<=; )){names}(?: (?:with|have) (?:values|heights|frequencies|counts)(?: of)?|:| are| =) "
+        rf"(?P<values>{{NUM}}(?:{{AND}}{{NUM}})+)(?:,? respectively)?(?=\.|$)",
     ):
         labels, values = items(found, "names"), numbers(found["values"])
         if len(labels) != len(values) or not all(map(is_name, labels)):
             raise Declined(f"The names and the values do not pair up; list them as in '{example}'.")
-        return [(None, list(map(Datum, labels, values)))]
+        return [(None, list(map(Datum, labels, values, map(plain, tokens(found["values"])))))]
+    if found := reading.take(
+        r"(?:bars|sectors|slices)(?: of| with| heights?| sizes?|:)* (?P<all>{NUM}[%°]?(?:{AND}{NUM}[%°]?)+)"
+    ):
+        unit = max(re.findall("[%°]|$", found["all"]))
+        return [
+            (None, [Datum("", number(each), plain(each) + unit, unit=unit) for each in tokens(found["all"])])
+        ]
+    stated = reading.take("({INT}) (?:bars|sectors|slices|categories)", mark=";")
     header = r"(?:^|(?<=[;.:] ))(?P<name>[\w‹› ]{1,24}?) ?(?::|\() ?(?=[^\W\d][\w ]{0,24}?:? ?[$£€]?‹)"
     table: list[tuple[str | None, list[Datum]]] = []
     if len(reading.find_all(header)) > 1:
@@ -169,6 +199,8 @@ def _table(reading: Reading, example: str) -> list[tuple[str | None, list[Datum]
         for _, data in table
     ):
         raise Declined("The series do not have the same names in the same order; correct them.")
+    if stated and number(stated[1]) != len(table[0][1]):
+        reading.doubt(stated, f"{len(table[0][1])} values are listed, which is not the number stated")
     first, *others = (len(each.name.split()) for each in table[0][1])
     if first > max(others) + 1:
         reading.doubts.append(f'"{table[0][1][0].name}" was read as one name; put a colon before the list.')
@@ -198,6 +230,7 @@ def _bars(reading: Reading, x: _Axis, y: _Axis) -> BarChart:
         stacked=reading.said("stacked"),
         horizontal=horizontal,
         show_values=bool(shown),
+        may_turn=not reading.said("vertical|column"),
     )
     return replace(chart, scale=values.scale(chart.ends(), _like(table)))
 
@@ -213,20 +246,24 @@ def _pie(reading: Reading) -> Pie:
     # Each share may have been rounded to a whole number.
     if abs(total - whole) > (0.011 if shares else min(len(data) / 2, 2)):
         raise Declined(f"The shares add up to {total:g}{like.unit}, not {whole:g}{like.unit}; correct them.")
-    return Pie(tuple((f"{each.name} {each.text}", each.value) for each in data))
+    return Pie(tuple((f"{each.name} {each.text}".strip(), each.value) for each in data))
 
 
 def _histogram(reading: Reading, x: _Axis, y: _Axis) -> Histogram:
     bins: list[tuple[float, ...]] = []
     if found := reading.take(
-        "(?:with )?(?:bins|intervals|classes):? (?P<bins>{RANGE}(?:{AND}{RANGE})+)[;,]? (?:and |with )?(?:frequencies|counts|heights)(?: of| are|:)? (?P<counts>{NUMS})"
+        "(?:with )?(?:bins|intervals|classes):? (?P<bins>{RANGE}(?:{AND}{RANGE})+)[;,]? (?:and |with )?"
+        "(?:frequencies|counts|heights)(?: of| are|:)? (?P<counts>{NUMS})"
     ):
         ranges, counts = pairs(found["bins"]), numbers(found["counts"])
         if len(ranges) != len(counts):
             raise Declined("The intervals and the frequencies differ in number; correct them.")
         bins = [(*ends, many) for ends, many in zip(ranges, counts, strict=True)]
     else:
-        each_bin = r"{RANGE}(?: {UNIT}| [a-z]+s)?(?: ?[:=] ?| \(| has | with | is |,? frequency |, (?={NUM}(?: ?;|\.?$))| ){NUM}(?! ?-)(?:(?<=›)\))?"
+        each_bin = (
+            r"{RANGE}(?: {UNIT}| [a-z]+s)?(?: ?[:=] ?| \(| has | with | is |,? frequency "
+            r"|, (?={NUM}(?: ?;|\.?$))| ){NUM}(?! ?-)(?:(?<=›)\))?"
+        )
         bins = [tuple(numbers(found[0])) for found in reading.take_all(each_bin)]
     if len(bins) < 2:
         raise Declined("The words do not give the histogram's values; list them, as in '0-10: 3, 10-20: 7'.")
@@ -289,7 +326,7 @@ def _graph(reading: Reading, x: _Axis, y: _Axis, joined: bool, fit: bool) -> Plo
         places = [float(name) for name in names if re.fullmatch(r"\d{1,9}(\.\d+)?", name)]
         if len(places) < len(names) or sorted(set(places)) != places:
             places = [float(index) for index in range(len(names))]
-        margin = (places[-1] - places[0]) / 14
+        margin = (places[-1] - places[0]) / 10
         across = Scale(places[0] - margin, places[-1], x.title, names=tuple(zip(places, names, strict=True)))
         series = [
             Series(tuple(zip(places, (each.value for each in data), strict=True)), name, marked=True)

@@ -16,13 +16,18 @@ MAX_PARTS = 10
 FILLER = "circuit electric electrical connected wires wire series complete together each other powered"
 LETTERS = {"ammeter": "A", "voltmeter": "V", "motor": "M"}
 
-_KINDS = "batter(?:y|ies)|cells?|(?:light ?)?bulbs?|lamps?|resistors?|switch(?:es)?|ammeters?|voltmeters?|motors?|buzzers?|capacitors?|fuses?"
+_KINDS = (
+    "batter(?:y|ies)|cells?|(?:light ?)?bulbs?|lamps?|resistors?|switch(?:es)?|ammeters?|voltmeters?|motors?"
+    "|buzzers?|capacitors?|fuses?"
+)
 _VALUE = r"{NUM}[ -]?(?:[kMmµμ]|kilo)?(?:Ω|ohms?|volts?|V|F|A|W)(?![a-z])"
 _NAMED = rf"(?:(?-i:[A-Z]\d) ?= ?)?{_VALUE}|(?-i:[A-Z]\d?)(?![\w'])"
 _VALUES = rf"(?:(?:{{NUM}}{{AND}})*(?:{_NAMED}))(?:{{AND}}(?:{_NAMED})(?! (?:{_KINDS})))*"
 _PART = (
-    rf"(?:(?P<n>{{INT}}) )?(?:identical )?(?:(?P<state>open|closed) )?(?:(?P<before>{_VALUE}(?:{{AND}}{_VALUE})*) )?(?P<kind>{_KINDS})"
-    rf"(?: \(?(?P<after_state>open|closed)\)?)?(?:(?: of| label+ed| each|:|,(?= ‹[^›]*› ?(?:Ω|ohm)))* \(?(?P<after>{_VALUES})(?! (?:{_KINDS}))\)?(?: each)?)?"
+    rf"(?:(?P<n>{{INT}}) )?(?:identical )?(?:(?P<state>open|closed) )?"
+    rf"(?:(?P<before>{_VALUE}(?:{{AND}}{_VALUE})*) )?(?P<kind>{_KINDS})"
+    rf"(?: \(?(?P<after_state>open|closed)\)?)?(?:(?: of| label+ed| each|:|,(?= ‹[^›]*› ?(?:Ω|ohm)))* \(?"
+    rf"(?P<after>{_VALUES})(?! (?:{_KINDS}))\)?(?: each)?)?"
 )
 
 
@@ -116,9 +121,9 @@ def _parts(reading: Reading) -> list[Part]:
     for found in reading.take_all(_PART):
         kind = re.sub(r"light ?|(?<=switch)es$|s$", "", found["kind"].lower().replace("ies", "y"))
         text = found["before"] or found["after"]
-        unit = re.findall(r"›[ -]?([^‹,]+?)$", text)
+        unit = "".join(re.findall(r"›[ -]?([^‹,]+?)$", text))
         values = pattern(f"{_NAMED}|{{NUM}}").findall(text)
-        values = [plain(value + f" {unit[0]}" * value.endswith("›")).replace("-", " ") for value in values]
+        values = [plain(value + f" {unit}" * value.endswith("›")).replace("-", " ") for value in values]
         many = count(found["n"], MAX_PARTS, "components") if found["n"] else len(values) or 1
         if len(values) not in (0, 1, many) or (
             not found["n"] and len(values) < 2 and found["kind"].lower().endswith("s")
@@ -129,10 +134,15 @@ def _parts(reading: Reading) -> list[Part]:
             Part(kind, value, closed)
             for value in (values if len(values) == many else (values or [""]) * many)
         ]
-    return parts
+    return parts + [
+        Part("resistor", plain(found[0]))
+        for found in reading.take_all(r"(?-i:R\d?) ?= ?{NUM} ?k?(?:Ω|ohms?)")
+    ]
 
 
 def read(reading: Reading) -> Graphic | None:
+    if not reading.said("circuits?") and not reading.opens_with(_KINDS, "identical"):
+        return None
     if not reading.said(_KINDS):
         if reading.said("(?:series|parallel) circuit|circuit diagram"):
             raise Declined(
@@ -140,7 +150,8 @@ def read(reading: Reading) -> Graphic | None:
             )
         return None
     meter = reading.take(
-        f"voltmeter (?:connected )?(?:across|in parallel with) (?:the |a |‹1› )?(?P<which>first |second |third )?(?P<kind>{_KINDS})"
+        f"voltmeter (?:connected )?(?:across|in parallel with) (?:the |a |‹1› )?(?P<which>first |second "
+        f"|third )?(?P<kind>{_KINDS})"
     )
     branches = reading.take("({INT}) (?:parallel )?branches")
     parallel = reading.said("parallel") and not (
@@ -149,7 +160,8 @@ def read(reading: Reading) -> Graphic | None:
     mixed = parallel and reading.said("series")
     grouped = (
         reading.split(
-            r"(?:^|(?<=[,;:] )|(?<= with )|(?<= and )|(?<= to ))(?=(?:{INT} )(?:(?!,| and | with | to )[^.;])* in parallel)"
+            r"(?:^|(?<=[,;:] )|(?<= with )|(?<= and )|(?<= to ))"
+            r"(?=(?:{INT} )(?:(?!,| and | with | to )[^.;])* in parallel)"
         )
         if mixed
         else []
@@ -189,6 +201,7 @@ def read(reading: Reading) -> Graphic | None:
         rungs = [ordered[:top], ordered[top:][::-1]]
     if meter:
         _attach_meter(reading, rungs, meter["kind"].lower()[-4:], meter["which"].strip().lower(), parallel)
+    reading.rejoin()
     reading.take_all("(?:in )?parallel(?: with each other)?", "in series")
     return reading.finish(Circuit(tuple(map(tuple, rungs))).draw, filler=FILLER)
 

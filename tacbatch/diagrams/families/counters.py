@@ -6,14 +6,16 @@ from dataclasses import dataclass, field, replace
 
 from tacbatch.diagrams.families.grids import take_size
 from tacbatch.diagrams.packing import flow
+from tacbatch.diagrams.phrases import take_writing
 from tacbatch.diagrams.reading import Found, Reading
 from tacbatch.diagrams.sketch import EDGE, Sketch, box, no_room
-from tacbatch.diagrams.vocabulary import count, number, numbers, pattern, plain
+from tacbatch.diagrams.vocabulary import count, number, numbers, pattern
 from tacbatch.drawing.model import XY, Drawing, Graphic, KeyEntry, Point, Room, Symbol
 from tacbatch.errors import Declined
 
 SIZES = (12.0, 9.0)  # of a counter: the second only where the first does not fit
 BETWEEN, APART = 7.0, 20.0  # counters; groups
+FRAME_MARGIN = 12.0
 MAX_COUNTERS, MAX_GROUPS = 120, 12
 ENVELOPE = (34.0, 24.0)
 KINDS: tuple[Symbol, ...] = ("dot", "ring", "square", "triangle")
@@ -21,7 +23,8 @@ FILLER = "counter counters dots dot horizontal circular round equal arranged tot
 
 _THING = "(?:counter circles|counters?|dots?|circles?|squares?|triangles?|chips?|discs?|objects?|items?)"
 _SET = (
-    "(?P<n>{INT}) (?:circular |round |small )?(?P<kind>(?:{COLOUR}|positive|negative|solid|filled|open|hollow|empty) )?"
+    "(?P<n>{INT}) (?:circular |round |small )?(?P<kind>(?:{COLOUR}|positive|negative|solid|filled|open"
+    "|hollow|empty) )?"
     f"(?P<thing>{_THING}|(?<=[a-z] )(?=and ‹))(?:,? representing (?P<sign>positive|negative) counters)?"
 )
 _FRAME = r"(?P<size>‹10›|‹5›|tens)[ -]?frames?"
@@ -36,6 +39,7 @@ class Group:
     ringed: bool = False
     framed: bool = False
     envelopes: int = 0
+    under_last: bool = False  # its row starts under the last group of the row above
 
 
 @dataclass(frozen=True)
@@ -48,14 +52,20 @@ class Counters:
         for wrap, size in ((wrap, size) for wrap in (False, True) for size in SIZES):
             sketch = Sketch(room)
             sketch.key += self.key
-            placed, top = [], 0.0
+            placed: list[tuple[Group, XY]] = []
+            top = 0.0
             for row in self.rows:
                 extents = [_extent(group, size) for group in row]
-                corners, height = flow(extents, room.width - 2 * EDGE, APART)
+                indent = (
+                    max(0, placed[-1][1][0] - BETWEEN * row[0].ringed) if placed and row[0].under_last else 0
+                )
+                corners, height = flow(extents, room.width - 2 * EDGE - indent, APART)
                 wrapped = any(y for _, y in corners) and not all(
                     group.ringed or group.framed for group in row
                 )
-                placed += [(group, (x, top + y)) for group, (x, y) in zip(row, corners, strict=False)]
+                placed += [
+                    (group, (indent + x, top + y)) for group, (x, y) in zip(row, corners, strict=False)
+                ]
                 top += (math.inf if wrapped and not wrap else height) + APART
             if top - APART <= room.height - 2 * EDGE:
                 for group, corner in placed:
@@ -65,7 +75,7 @@ class Counters:
 
 
 def _pitch(group: Group, size: float) -> float:
-    return size + (10.5 if group.framed else BETWEEN)
+    return size + (FRAME_MARGIN if group.framed else BETWEEN)
 
 
 def _extent(group: Group, size: float) -> XY:
@@ -157,11 +167,20 @@ def read(reading: Reading) -> Graphic | None:
     ):
         marks = count(found["n"], 60, "tally marks")
         return reading.finish(Tally(marks).draw) if marks else None
-    if reading.said("geoboard|grid|{SPLIT} into (?!‹2› (?:sides|parts))|shaded|{PAIR}|radius|diameter"):
+    if reading.said(
+        "geoboard|grid|{SPLIT} into (?!‹2› (?:sides|parts)|a group|{INT} (?:equal )?groups"
+        "|(?:equal )?groups)|shaded|{PAIR}|radius|diameter"
+    ):
         return None
     kinds = _Kinds()
-    exact = reading.said("counters?|{INT}[ -]?frames?|tens[ -]frames?|array")
-    if not exact and not reading.opens_with("{INT}|rows?|groups?", FILLER):
+    take_writing(reading)
+    exact = reading.said(
+        f"counters?|{_FRAME}|array|{{INT}} [a-z]+ (?:{{SPLIT}}|shared)(?: equally)? (?:into|between|among)"
+        f" {{INT}}"
+    )
+    if not exact and not reading.opens_with(
+        f"{_THING}|rows?|groups?", FILLER + " solid filled open hollow small"
+    ):
         return None
     if reading.said(_FRAME):
         rows = _frames(reading, kinds)
@@ -209,10 +228,10 @@ def _frames(reading: Reading, kinds: _Kinds) -> list[list[Group]]:
                 "(?:the number )?({INT})(?: (?:cells|squares|boxes|spaces))?(?: filled(?: in)?)?"
             )
         ):
-            filled = ["dot"] * count(bare[1], 60, "counters")
+            filled += [KINDS[0]] * count(bare[1], 60, "counters")
         elif not filled and piece.said("full|filled"):
             piece.take("full|filled")
-            filled = ["dot"] * cells * frames
+            filled += [KINDS[0]] * cells * frames
         elif not filled and piece.unread(FILLER + " empty blank"):
             raise Declined("The number in the frame is not given; add it, as in 'ten frame showing 7'.")
         piece.take("empty|blank")
@@ -232,10 +251,6 @@ def _mat(reading: Reading, kinds: _Kinds) -> list[list[Group]]:
         raise Declined("The words describe several steps on a mat; describe each step as its own figure.")
     reading.take(r"(?:workspace )?divided (?:in half vertically|into ‹2› (?:sides|parts))")
     reading.take("the content of the left side = the content of the right side")
-    if found := reading.take(
-        r"(?:underneath|below) the image is the equation modell?ed by the counters: ([^.]+)"
-    ):
-        reading.notes.append("Below the mat: " + re.sub(r"(?<=\d) (?=[a-z]\b)", "", plain(found[1])))
     reading.take_all(
         "(?:each )?containing an unknown(?: but equal)? number of counters", "below it|next to it"
     )
@@ -269,8 +284,10 @@ def _groups(reading: Reading) -> list[list[Group]]:
     reading.take_all(*["{COLOUR}"] * (len(reading.find_all("{COLOUR}")) == 1 and reading.said("groups")))
     groups = []
     for found in reading.take_all(
-        f"(?P<groups>{{INT}}) (?:equal )?(?:groups?|sets?),? (?:of|with|each with|each of) (?P<each>{{INT}}){things}(?: in each(?: group)?| each)?",
-        f"(?P<all>{{INT}}){things},? (?:(?:{{SPLIT}}|shared(?: equally)?|arranged|sorted|put) )?(?:into|in|between|among) "
+        f"(?P<groups>{{INT}}) (?:equal )?(?:groups?|sets?),? (?:of|with|each with|each of) "
+        f"(?P<each>{{INT}}){things}(?: in each(?: group)?| each)?",
+        f"(?P<all>{{INT}}){things},? (?:(?:{{SPLIT}}|shared(?: equally)?|arranged|sorted|put) )?(?:into|in"
+        f"|between|among) "
         "(?:(?P<groups>{INT}) (?:equal )?groups(?! of)|(?:equal )?groups of (?P<each>{INT}))",
     ):
         total = count(found.match.groupdict().get("all") or "", MAX_COUNTERS, "counters")
@@ -309,11 +326,14 @@ def _array(reading: Reading) -> list[list[Group]]:
 def _rows(reading: Reading, kinds: _Kinds) -> list[list[Group]]:
     """Rows of counters, each perhaps parted or partly ringed."""
     stated = reading.take(f"({{INT}}) rows(?: of {_THING})?(?=[.:])")
-    start = r"(?:the (?:first|second|third|top|bottom) row (?:shows|has|of|is)|(?:a|‹1›) (?:horizontal )?row of|below (?:it|them|the [^.]{1,40}?) (?:is|are))"
+    start = (
+        r"(?:the (?:first|second|third|top|bottom) row (?:shows|has|of|is)|(?:a|‹1›) (?:horizontal )?row of"
+        r"|below (?:it|them|the [^.]{1,40}?) (?:is|are))"
+    )
     rows: list[list[Group]] = []
     for piece in reading.split(f"^|{start}(?= (?:a row of )?‹)(?<!is a row of)"):
         piece.take_all(start)
-        sets = []
+        sets: list[list[Symbol | None]] = []
         while (found := piece.peek(f"(?<!first )(?<!last )(?<!these )(?<!by ){_SET}")) and len(
             sets
         ) < MAX_GROUPS:
@@ -332,6 +352,11 @@ def _rows(reading: Reading, kinds: _Kinds) -> list[list[Group]]:
             if len(sets) == 1
             else [Group(tuple(each), min(len(each), across)) for each in sets if each]
         )
+        if under := piece.afresh().peek("^below the last ({INT})"):
+            if len(rows) < 2 or len(rows[-2][-1].symbols) != number(under[1]):
+                piece.doubt(under, "This row is drawn at the left, as no such group was found")
+            else:
+                rows[-1][0] = replace(rows[-1][0], under_last=True)
     if stated and number(stated[1]) != len(rows):
         reading.doubt(stated, f"{len(rows)} rows were understood, which is not the number stated")
     return rows

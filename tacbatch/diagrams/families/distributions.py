@@ -63,7 +63,7 @@ class NormalCurve:
         if self.shaded:
             sketch.explain("texture", 0, self.name)
         written = {value for value, text in axis.ticks if text}
-        for value in set(self.cuts) - written:
+        for value in sorted(set(self.cuts) - written) if self.ticks else ():
             sketch.labels.append(Label(printed(value), curve(value, value)[0]))
         return sketch.finish()
 
@@ -86,7 +86,11 @@ def _box_plot(reading: Reading) -> Graphic:
         name = piece.take(header) if piece is not reading else None
         outliers = piece.take("outliers?(?: at)?{IS}({NUMS})")
         boxes.append(
-            Box(_five(piece), name and name.words("name"), tuple(numbers(outliers[1])) if outliers else ())
+            Box(
+                _five(piece),
+                name.words("name") if name else None,
+                tuple(numbers(outliers[1])) if outliers else (),
+            )
         )
     scale = Scale(*span(ends["range"]), step=number(ends["step"]) if ends["step"] else None) if ends else None
     if scale and not all(scale.holds(value) for each in boxes for value in each.five + each.outliers):
@@ -121,6 +125,7 @@ def _five(reading: Reading) -> tuple[float, ...]:
 
 
 def _normal(reading: Reading) -> Graphic:
+    reading.take("over a horizontal axis")
     standard = reading.take("standard(?= normal)") or reading.said("z")
     reading.take_all(r"normal (?:distribution|curve)|bell[ -](?:shaped )?curve")
     mean = reading.take(
@@ -131,7 +136,9 @@ def _normal(reading: Reading) -> Graphic:
     deviation = number(spread[1]) if spread else 1 if standard else None
     if deviation is not None and deviation <= 0:
         raise Declined("A standard deviation must be above zero; correct it.")
-    area = reading.take(r"to represent (?P<name>[^.]+)", "(?:area|probability|p-value){IS}(?P<name>{NUM}%?)")
+    area = reading.take(
+        r"to represent (?P<name>(?:[^.]|\.(?! |$))+)", "(?:area|probability|p-value){IS}(?P<name>{NUM}%?)"
+    )
     labelled = reading.take("(?:the )?values ({NUMS}) are label+ed")
     cuts = [
         value
@@ -164,7 +171,7 @@ def _normal(reading: Reading) -> Graphic:
     if area and not shaded:
         reading.doubt(area, "No shaded part was understood for this")
     curve = NormalCurve(centre, deviation, tuple(sorted(ticks.items())), tuple(shaded), tuple(cuts))
-    return reading.finish(replace(curve, name=area and plain(area["name"])).draw, filler=FILLER)
+    return reading.finish(replace(curve, name=plain(area["name"]) if area else None).draw, filler=FILLER)
 
 
 def _shading(reading: Reading, centre: float, deviation: float | None, cuts: list[float]) -> list[XY]:
@@ -177,6 +184,18 @@ def _shading(reading: Reading, centre: float, deviation: float | None, cuts: lis
             (centre - number(found[1]) * (deviation or 1), centre + number(found[1]) * (deviation or 1))
         )
     for found in reading.take_all(
+        "(?P<part>middle|central|top|upper|highest|bottom|lower|lowest) (?P<share>{NUM})%"
+    ):
+        share, part = number(found["share"]) / 100, found["part"].lower()
+        if not 0.001 <= share <= 0.999:
+            raise Declined(f'"{found.words()}" cannot be shown; give a share from 0.1% to 99.9%.')
+        middle = part in ("middle", "central")
+        reach = statistics.NormalDist(0, deviation or 1).inv_cdf((1 + share) / 2 if middle else 1 - share)
+        low, high = (float(f"{centre + side * reach:.4g}") for side in (-1, 1))
+        shaded.append(
+            (low, high) if middle else (-math.inf, low) if part[:3] in ("bot", "low") else (high, math.inf)
+        )
+    for found in reading.take_all(
         "(?:both |‹2› )?tails(?: shaded)? (?:beyond|outside|at) (?:[xz] ?= ?)?± ?({NUM})"
     ):
         shaded += [
@@ -186,7 +205,8 @@ def _shading(reading: Reading, centre: float, deviation: float | None, cuts: lis
     for found in reading.take_all("(?:between|from) (?:[xz] ?= ?)?{NUM} (?:and|to) (?:[xz] ?= ?)?{NUM}"):
         shaded.append(span(found[0]))
     for found in reading.take_all(
-        f"(?:(?P<tail>left|lower|right|upper)(?:-hand)? tail(?: is)?(?: shaded)? )?(?:to the |[xz] ?)?(?P<way>left of|right of|above|below|beyond|past|from|at|[<>]=?) ?{value}"
+        f"(?:(?P<tail>left|lower|right|upper)(?:-hand)? tail(?: is)?(?: shaded)? )?(?:to the |[xz] ?)?"
+        f"(?P<way>left of|right of|above|below|beyond|past|from|at|[<>]=?) ?{value}"
     ):
         if found["at"] == "the line" and len(cuts) != 1:
             raise Declined("The words do not say where the shading starts; give its value.")

@@ -1,5 +1,6 @@
 """Free-body diagrams and vectors."""
 
+import itertools
 import math
 import re
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from tacbatch.diagrams.axes import printed
 from tacbatch.diagrams.geometry import Corner, Figure
 from tacbatch.diagrams.phrases import is_name
 from tacbatch.diagrams.reading import Reading
-from tacbatch.diagrams.sketch import polar
+from tacbatch.diagrams.sketch import between, polar
 from tacbatch.diagrams.vocabulary import number, plain
 from tacbatch.drawing.model import XY, Graphic
 from tacbatch.errors import Declined
@@ -31,13 +32,21 @@ _COMPASS = {
     "southeast": 315,
 }
 _WAYS = {"right": 0, "forward": 0, "up": 90, "left": 180, "backward": 180, "down": 270} | _COMPASS
-_WAY = r"(?:(?:north|south)[ -]?(?:east|west)|east|north|west|south|right|left|up|down|forward|backward)(?:wards?|s)?"
+_WAY = (
+    r"(?:(?:north|south)[ -]?(?:east|west)|east|north|west|south|right|left|up|down|forward|backward)"
+    r"(?:wards?|s)?"
+)
 _SIZE = r"(?P<size>{NUM}) ?(?P<unit>(?-i:k?N)|newtons?|m/s(?:\^‹2›)?|km/h|mph|{UNIT})"
-_BODIES = "box|block|book|crate|object|ball|car|sled(?:ge)?|cart|mass|boat|plane|aircraft|skydiver|parachutist|rocket|trolley"
+_BODIES = (
+    "box|block|book|crate|object|ball|car|sled(?:ge)?|cart|mass|boat|plane|aircraft|skydiver|parachutist"
+    "|rocket|trolley"
+)
 _NAMES = (
-    r"(?:(?:applied|normal|reaction|friction(?:al)?|gravitational|driving|drag|buoyant|spring|pushing|pulling|net|resultant|normal reaction) force"
-    r"|force of (?:gravity|friction)|(?:air|water) resistance|normal reaction|(?:kinetic |static )?friction|weight|gravity|normal|reaction|tension|thrust|drag|lift"
-    r"|upthrust|buoyancy|push|pull|applied|velocity|(?-i:F_?\w{0,4}|mg|[A-EG-Za-z]\d?(?![\w'])(?<!\ba)))"
+    r"(?:(?:applied|normal|reaction|friction(?:al)?|gravitational|driving|drag|buoyant|spring|pushing"
+    r"|pulling|net|resultant|normal reaction) force"
+    r"|force of (?:gravity|friction)|(?:air|water) resistance|normal reaction|(?:kinetic |static )?friction"
+    r"|weight|gravity|normal|reaction|tension|thrust|drag|lift"
+    r"|upthrust|buoyancy|push|pull|applied|velocity|(?-i:F_?\w{0,4}|mg|[A-EG-Za-z]\d?(?![\w'])))"
 )
 
 
@@ -59,24 +68,31 @@ def _towards(degrees: float, reach: float, start: XY = (0, 0)) -> XY:
 
 
 def read(reading: Reading) -> Graphic | None:
-    free_body = reading.said("free[ -]body|forces? diagram|forces (?:acting )?on|{NUM} ?(?:(?-i:N)|newtons?)")
-    if not free_body and not reading.opens_with("vectors?|{INT}|x-y axis", FILLER):
+    free_body = reading.said("free[ -]body|forces? diagram|forces (?:acting )?on") or (
+        reading.said("{NUM} ?(?:(?-i:N)|newtons?)")
+        and reading.opens_with(f"{_BODIES}|forces?", FILLER + " kg")
+    )
+    if not free_body and not reading.opens_with("vectors?|x-y axis", FILLER + " displacement velocity"):
         return None
     if not free_body and not reading.said("{NUM}|vector diagram"):
         return None
     incline = reading.take(
-        "(?:(?:resting|at rest|sliding down) )?(?:on )?(?:an? )?(?P<angle>{NUM})° (?:incline|slope|ramp|inclined plane)",
-        "(?:(?:resting|at rest) )?(?:on )?(?:an? )?(?:incline|slope|ramp|inclined plane)(?: inclined)?(?: at| of)? (?P<angle>{NUM})°",
+        "(?:(?:resting|at rest|sliding down) )?(?:on )?(?:an? )?(?P<angle>{NUM})° (?:incline|slope|ramp"
+        "|inclined plane)",
+        "(?:(?:resting|at rest) )?(?:on )?(?:an? )?(?:incline|slope|ramp|inclined plane)(?: inclined)?"
+        "(?: at| of)? (?P<angle>{NUM})°",
     )
     slope = number(incline["angle"]) if incline else 0
     if (reading.peek("incline|slope(?=:)|ramp") and not incline) or not 0 <= slope <= 70:
         raise Declined("The slope needs an angle of up to 70°; add it, as in 'on a 30° incline'.")
     body = reading.take(
-        f"(?P<mass>{{NUM}} ?kg )?(?P<body>{_BODIES})(?! force)(?: (?:resting|at rest|sitting))?(?: on (?:a|the) (?:table|floor|ground|(?:flat |level |horizontal )?surface))?"
+        f"(?P<mass>{{NUM}} ?kg )?(?P<body>{_BODIES})(?! force)(?: (?:resting|at rest|sitting))?"
+        f"(?: on (?:a|the) (?:table|floor|ground|(?:flat |level |horizontal )?surface))?"
     )
     joined = reading.take("(?:added |drawn |placed )?(?:head|tip|nose)[ -]to[ -]tail|then|addition")
     resultant = reading.take(
-        "(?:(?:and|with) )?(?:their |the )?(?:resultant|sum)(?: vector)?(?: (?P<name>{CAPITAL}))?(?! force)(?!{IS}‹)"
+        "(?:(?:and|with) )?(?:their |the )?(?:resultant|sum)(?: vector)?(?: (?P<name>{CAPITAL}))?(?! force)"
+        "(?!{IS}‹)"
     )
     axes = reading.take("(?:an )?x-y axis is shown for reference")
     stated = reading.take("({INT}) (?:forces|vectors|arrows)")
@@ -95,7 +111,7 @@ def read(reading: Reading) -> Graphic | None:
     if resultant or joined:
         if not all(each.size for each in arrows):
             raise Declined("Vectors cannot be added without their sizes; add them.")
-        _head_to_tail(figure, arrows, lengths, resultant and (resultant["name"] or "resultant"))
+        _head_to_tail(figure, arrows, lengths, (resultant["name"] or "resultant") if resultant else None)
     else:
         if min(lengths) < SHORTEST or 0 < sum(each.size is None for each in arrows) < len(arrows):
             reading.notes.append("The arrows are not to scale.")
@@ -115,7 +131,8 @@ def _arrows(reading: Reading, slope: float) -> list[_Arrow]:
     reading.take_all("points upward from the x-axis is")
     arrows = []
     for piece in reading.split(
-        r"^|(?<=[,;.:] )(?!and has|at |pointing|acting|directed|to the)|(?<= and )(?!has |direction|an angle|angle)|(?<= with )"
+        r"^|(?<=[,;.:] )(?!(?<=: )(?=‹)(?<=\w: )|and has|at |pointing|acting|directed|to the)"
+        r"|(?<= and )(?!has |has an |direction|an angle|angle)|(?<= with )"
     ):
         angle, slanted = _direction(piece, slope)
         size = piece.peek(_SIZE) or piece.peek("(?:magnitude|length){IS}(?P<size>{NUM})(?P<unit>)")
@@ -130,8 +147,9 @@ def _arrows(reading: Reading, slope: float) -> list[_Arrow]:
             if size := piece.peek(_SIZE):
                 piece.drop(*size.match.span())
         if angle is None:
-            if (name and len(word) > 2) or size:
-                raise Declined(f'"{(name or size).words()}" has no direction; add it.')  # type: ignore[union-attr]
+            vague = size or (name if len(word) > 2 else piece.peek("a (?:force|arrow|vector)(?! diagram)"))
+            if vague:
+                raise Declined(f'"{vague.words()}" has no direction; add it.')
             continue
         if size and number(size["size"]) <= 0:
             raise Declined("An arrow's size must be above zero; correct it.")
@@ -167,7 +185,8 @@ def _direction(piece: Reading, slope: float) -> tuple[float | None, bool]:
     if found := piece.take("(?:on |at )?(?:a )?bearing(?: of)? ({NUM})°?"):
         return 90 - number(found[1]), False
     if found := piece.take(
-        "(?:(?:and )?has )?(?:at )?(?:(?:an )?(?:angle|direction)(?: of)? )?(?P<by>{NUM})°(?: (?P<side>above|below|to|from|with) (?:the )?(?:horizontal|(?:positive )?x[ -]axis))?"
+        "(?:(?:and )?has )?(?:at )?(?:(?:an )?(?:angle|direction)(?: of)? )?(?P<by>{NUM})°"
+        "(?: (?P<side>above|below|to|from|with) (?:the )?(?:horizontal|(?:positive )?x[ -]axis))?"
     ):
         angle = number(found["by"]) * (-1 if found["side"] == "below" else 1)
         return (180 - angle if piece.take("(?:to the )?left") else angle), True
@@ -228,9 +247,7 @@ def _from_one_place(figure: Figure, arrows: list[_Arrow], lengths: list[float], 
 
 
 def _head_to_tail(figure: Figure, arrows: list[_Arrow], lengths: list[float], resultant: str | None) -> None:
-    if min(lengths) < 0.15 or any(
-        (a.angle - b.angle) % 360 == 180 for a, b in zip(arrows, arrows[1:], strict=False)
-    ):
+    if min(lengths) < 0.15 or any((a.angle - b.angle) % 360 == 180 for a, b in itertools.pairwise(arrows)):
         raise Declined("One of the vectors would be hidden by the others; supply the art.")
     points: list[XY] = [(0, 0)]
     for arrow, length in zip(arrows, lengths, strict=True):
@@ -247,5 +264,7 @@ def _head_to_tail(figure: Figure, arrows: list[_Arrow], lengths: list[float], re
     if resultant:
         if len({each.angle for each in arrows}) == 1 or math.hypot(*points[-1]) < 0.15:
             raise Declined("The resultant would be hidden by the vectors; supply the art.")
-        figure.rays.append((points[0], points[-1], False))
+        # Its head is part of the way along, clear of the last vector's.
+        figure.rays.append((points[0], between(points[0], points[-1], 0.62), False))
+        figure.line(points[0], points[-1])
         name(resultant, points[0], points[-1])

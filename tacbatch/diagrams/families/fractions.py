@@ -4,11 +4,13 @@ import math
 import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 from tacbatch.diagrams.packing import flow
+from tacbatch.diagrams.phrases import take_writing
 from tacbatch.diagrams.reading import Found, Reading
 from tacbatch.diagrams.sketch import EDGE, Sketch, arc, box, circle, no_room, polar, require, towards
-from tacbatch.diagrams.vocabulary import ORDINALS, count, denominator, exact, pattern, plain, tokens
+from tacbatch.diagrams.vocabulary import ORDINALS, count, denominator, exact, number, pattern, plain, tokens
 from tacbatch.drawing.model import XY, Drawing, Graphic, Label, Room
 from tacbatch.errors import Declined
 
@@ -21,12 +23,14 @@ FILLER = "fraction fractions equal equally same size sized identical long by lin
 _ROUND = "circle|pizza|pie|cake|disc|disk"
 _SHAPE = f"(?:{_ROUND}|square|rectangle|(?:chocolate )?bar|strip|(?:rectangular )?tile)"
 _ADJECTIVE = "(?:long|undivided|identical|round|shaded|whole|large|fraction|equal|equally sized|same-sized?)"
+_OPENING = " undivided round shaded whole large half out parts left rectangular"
 _PIECES = "(?:parts?|pieces?|sections?|wedges?|slices?|sectors?|segments?|squares?|columns?|strips?)"
 _SHADED = "(?:shaded|colou?red|filled|highlighted)(?: in)?"
 _PART = r'(?:in )?part "?(?P<letter>[a-h])"?,?|(?:in )?\((?P<bracketed>[a-h])\),?'
 _PLACE = "left|right|middle|top|bottom|first|second|third|fourth|last|other"
 _WHICH = (
-    f"(?:the (?:(?:{{INT}} )?{_SHAPE}s? (?:on|in|at) the (?:{_PLACE})|(?:{_PLACE})(?:[ -]hand)?(?: {{INT}})?(?: {_SHAPE}s?)?(?! {_PIECES}| half))"
+    f"(?:the (?:(?:{{INT}} )?{_SHAPE}s? (?:on|in|at) the (?:{_PLACE})|(?:{_PLACE})(?:[ -]hand)?(?: {{INT}})?"
+    f"(?: {_SHAPE}s?)?(?! {_PIECES}| half))"
     f"|(?<![a-z] )‹1›(?= (?:is|has|fully|with))|(?<=[,:] )‹1›(?= fully| whole| completely))"
 )
 
@@ -41,6 +45,7 @@ class Whole:
     length: Fraction = Fraction(1)  # of a bar, against the longest
     level: bool = False  # cut by level lines
     upright: bool = False  # cut by upright lines only
+    squares: bool = False  # a bar whose parts are square
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,9 @@ class FractionModel:
         height = (
             size * 0.8 if whole.level else max(size / 4, 16) if len(self.wholes) > 1 else BAR_HEIGHT * 1.5
         )
-        return min(room.width - 2 * EDGE, 228) * float(whole.length / widest), height
+        width = min(room.width - 2 * EDGE, 228) * float(whole.length / widest)
+        side = min(width / whole.parts, size / 2)
+        return (side * whole.parts, side) if whole.squares else (width, height)
 
     def _extent(self, sketch: Sketch, whole: Whole, size: float) -> XY:
         width, height = self._body(sketch.room, whole, size)
@@ -133,14 +140,16 @@ def _draw_box(sketch: Sketch, whole: Whole, corner: XY, size: XY) -> None:
 def read(reading: Reading) -> Graphic | None:
     named = f"fraction (?:{_SHAPE}|wall|model)s?"
     if not reading.said(f"{_SHAPE}s?|{named}") or not reading.said(
-        f"{named}|{{SPLIT}}|{{FRACTION}}|{{PARTS}}|equal {_PIECES}|(?:half|{_PIECES}) (?:is |are )?{_SHADED}|{{INT}} (?:out )?of {{INT}}"
+        f"{named}|{{SPLIT}}|{{FRACTION}}|{{PARTS}}|equal {_PIECES}|in {{INT}} {_PIECES}|(?:half|{_PIECES}) "
+        f"(?:is |are )?{_SHADED}|{{INT}} (?:out )?of {{INT}}"
     ):
         return None
-    if not reading.said(named) and not reading.opens_with(
-        f"{_SHAPE}s?|{{NUM}}|half|{_ADJECTIVE}|{{COLOUR}}|{_PART}", FILLER + " left"
-    ):
+    if reading.said("attached|triangles?|semi-?circle|trapezoid"):
+        return None
+    if not reading.said(named) and not reading.opens_with(f"{_SHAPE}s?|{_PART}", FILLER + _OPENING):
         return None
     reading.ignore_colour()
+    take_writing(reading)
     models = []
     for piece in reading.split(_PART) or [reading]:
         heading = piece.take(_PART)
@@ -154,7 +163,9 @@ def read(reading: Reading) -> Graphic | None:
         if len(wholes) > MAX_WHOLES:
             raise Declined(f"Over {MAX_WHOLES} shapes do not fit a sheet; split the figure.")
         models.append(
-            FractionModel(tuple(wholes), heading and f"Part {heading['letter'] or heading['bracketed']}")
+            FractionModel(
+                tuple(wholes), f"Part {heading['letter'] or heading['bracketed']}" if heading else None
+            )
         )
     if reading.said("pizza|pie|cake|chocolate"):
         reading.notes.append("The food is shown as a plain shape.")
@@ -179,23 +190,33 @@ def _terms(token: str) -> tuple[int, int]:
 def _stated(reading: Reading) -> list[Whole]:
     """Models that are given by their fractions: "fraction bars showing 2/3 and 3/4"."""
     if found := reading.take(
-        "fraction (?:wall|strips|bars|tiles)(?: (?:showing|for|of|with)|:|,)* (?P<whole>(?:a |‹1› )?wholes?{AND})?(?P<parts>{PARTS}(?:{AND}{PARTS})*)"
+        "fraction (?:wall|strips|bars|tiles)(?: (?:showing|for|of|with)|:|,)* "
+        "(?P<whole>(?:a |‹1› )?wholes?{AND})?(?P<parts>{PARTS}(?:{AND}{PARTS})*)"
     ):
         bottoms = [1] * bool(found["whole"] or "wall" in found[0]) + [
             denominator(w) for w in pattern("{PARTS}").findall(found["parts"])
         ]
         return [Whole("bar", n, piece_name=f"1/{n}" if n > 1 else "1") for n in bottoms]
+    if found := reading.take(
+        f"(?P<n>{{INT}}) (?:out )?of (?P<of>{{INT}}) (?:equal )?{_PIECES} of a (?P<shape>{_SHAPE})"
+        f"(?: is| are)? (?P<how>{_SHADED})"
+    ):
+        return [_shade(Whole(_shape(found["shape"])), found)]
     if reading.said(f"{{SPLIT}}|{_PIECES}(?<!square)(?<!strip)(?<!squares)(?<!strips)|label+ed"):
         return []
     fractions = r"(?P<values>(?:{FRACTION}|half)(?:(?:{AND}| ?= ?| vs\.? | with | to ){FRACTION})*)"
     shape = (
         f"(?:(?P<count>{{INT}}) )?(?:fraction )?(?P<shape>{_SHAPE}|(?<=fraction )model)s?(?: model| diagram)?"
     )
-    link = "(?:,|:| with| showing| shows| to show| for| of| representing| comparing| that is| is| shaded| the fractions?| equivalent fractions)*"
+    link = (
+        "(?:,|:| with| showing| shows| to show| for| of| representing| comparing| that is| is| shaded"
+        "| the fractions?| equivalent fractions)*"
+    )
     wholes: list[Whole] = []
     for found in reading.take_all(
         f"{shape}{link} {fractions}(?: of it)?(?: is)?(?: {_SHADED})?",
-        f"{fractions}(?: {_SHADED})? (?:of|on|as|shown (?:on|as|with)|using) (?:an? |the )?{shape}(?:,? (?:is )?{_SHADED})?",
+        f"{fractions}(?: {_SHADED})? (?:of|on|as|shown (?:on|as|with)|using) (?:an? |the )?{shape}"
+        f"(?:,? (?:is )?{_SHADED})?",
     ):
         values = tokens(re.sub("(?i)half", "‹1/2›", found["values"]))
         before = len(wholes)
@@ -213,24 +234,32 @@ def _stated(reading: Reading) -> list[Whole]:
 
 def _described(reading: Reading) -> list[Whole]:
     """Models that are given by their looks. Each new mention of a shape starts a new group of them."""
-    mention = f"(?:(?<!the )(?<!first )(?<!last )(?<!into )(?P<count>{{INT}}) |an? |another |^)(?P<kinds>(?:{_ADJECTIVE},? )*)(?P<shape>{_SHAPE})s?(?! (?:is |are )?{_SHADED}(?<!e shaded))"
+    mention = (
+        f"(?:(?<!the )(?<!first )(?<!last )(?<!into )(?P<count>{{INT}}) |an? |another |^"
+        f"|(?<=[.:] )(?!{_SHAPE} (?:on|in|at) the))(?P<kinds>(?:{_ADJECTIVE},? )*)(?P<shape>{_SHAPE})s?"
+        f"(?! (?:is |are )?{_SHADED}(?<!e shaded))"
+    )
     wholes: list[Whole] = []
-    pieces = reading.split(mention)
-    for piece in pieces:
+    # Bars are always drawn one below another.
+    reading.take_all(
+        f"(?:below|under(?:neath)?) (?:it|that|this) is(?= (?:a|another) (?:{_ADJECTIVE} )*(?:rectang|bar"
+        f"|strip))"
+    )
+    for piece in reading.split(mention):
         found = piece.take(mention)
         if not found:
             continue
         first = Whole(_shape(found["shape"]), shaded=int("shaded" in found["kinds"]))
         group = [first] * count(found["count"], MAX_WHOLES, "shapes")
-        piece.take("of the same size and shape")
+        twin = piece.take("of the same size and shape") or "identical" in found["kinds"]
+        chosen = range(len(group))
         for clause in piece.split(
             rf"^|(?<=\. )|(?<=, and )(?={_WHICH})|(?<=, )(?={_WHICH})|(?<= and )(?={_WHICH})"
         ):
-            _apply(clause, group)
+            chosen = _apply(clause, group, chosen)
         piece.rejoin()
         if first.shape == "bar" and len(group) == 1:
-            group = [_sized(group[0], wholes[-1] if wholes and "identical" in found["kinds"] else None)]
-            piece.take(r"(?:below|under(?:neath)?) (?:it|that|this) is$")
+            group = [_sized(group[0], wholes[-1] if wholes and twin else None)]
         wholes += group
     return wholes
 
@@ -259,13 +288,16 @@ def _chosen(found: Found | None, total: int) -> range:
     return range(first, first + many)
 
 
-def _apply(clause: Reading, group: list[Whole]) -> None:
-    """Changes the shapes that one clause speaks of."""
-    changes: dict[str, object] = {}
+def _apply(clause: Reading, group: list[Whole], chosen: range) -> range:
+    """Changes the shapes that one clause speaks of: those last `chosen`, unless it names others."""
+    changes: dict[str, Any] = {}
     cut = "(?: (?P<way>vertically and horizontally|vertically|horizontally))?"
     if found := clause.take(
-        f"{{SPLIT}}{cut}(?: down the cent(?:er|re))?(?:, creating| into| in) (?:(?P<count>{{INT}}) (?:equal(?:ly)?(?:[ -]sized?)? |identical )?{_PIECES}|(?P<both>{{FRACTION}})|(?P<word>{{PARTS}}|half))",
-        f"(?:(?:with|in|of|has) )?(?P<way>)(?P<count>{{INT}}) (?:equal {_PIECES}|{_PIECES}(?=,| with))(?P<both>)(?P<word>)",
+        f"{{SPLIT}}{cut}(?: down the cent(?:er|re))?(?:, creating| into| in) "
+        f"(?:(?P<count>{{INT}}) (?:equal(?:ly)?(?:[ -]sized?)? |identical )?{_PIECES}|(?P<both>{{FRACTION}})"
+        f"|(?P<word>{{PARTS}}|half))",
+        f"(?:(?:with|in|of|has) )?(?P<way>)(?P<count>{{INT}}) (?:equal {_PIECES}|{_PIECES}(?=,| with))"
+        f"(?P<both>)(?P<word>)",
         "(?:in|showing) (?P<way>)(?P<count>)(?P<both>)(?P<word>{PARTS})",
     ):
         top, bottom = _terms(found["both"]) if found["both"] else (0, 0)
@@ -280,32 +312,47 @@ def _apply(clause: Reading, group: list[Whole]) -> None:
             "parts": parts,
             "level": found["way"] == "horizontally",
             "upright": found["way"] == "vertically",
+            "squares": found[0].endswith("squares"),
         }
     if found := clause.take(
-        f"each(?: of (?:the|these)(?: {{INT}})?)?(?: {_PIECES})?(?: is)? {{LABELLED}} (?P<name>{{QUOTED}}|{{LENGTH}})",
+        f"each(?: of (?:the|these)(?: {{INT}})?)?(?: {_PIECES})?(?: is)? {{LABELLED}} (?P<name>{{QUOTED}}"
+        f"|{{LENGTH}})",
         f"{{LABELLED}} (?P<name>{{QUOTED}}|{{NUM}}) in each {_PIECES}",
     ):
         changes["piece_name"] = plain(found["name"])
     if found := clause.take("{LABELLED} (?P<name>{QUOTED}|{NUM}|ones)"):
         changes["name"] = "1" if found["name"] == "ones" else plain(found["name"])
     which = clause.take(_WHICH)
-    of = f"(?: (?:out )?of (?:the |its |them ?|these )?(?P<of>{{INT}})?)? ?(?:{_PIECES} )?(?:of (?:which|them) )?"
+    of = (
+        f"(?: (?:out )?of (?:the |its |them ?|these )?(?P<of>{{INT}})?)? ?(?:{_PIECES} )?"
+        f"(?:of (?:which |them )?)?"
+    )
     shading = clause.take(
         f"(?:all )?(?P<n>{{NUM}}|half){of}(?:is |are )?(?P<how>{_SHADED}|white|unshaded|not shaded)",
         f"(?P<how>{_SHADED}|shade)(?: in)? (?P<n>{{NUM}}){of}(?:{_PIECES})?",
-        f"(?P<n>)(?P<of>)(?:(?:each|every|all(?: the)?) (?:{_PIECES} )?|fully |completely )(?:is |are )?(?P<how>{_SHADED})",
+        f"(?P<n>)(?P<of>)(?:(?:each|every|all(?: the)?) (?:{_PIECES} )?|fully |completely )(?:is |are )?"
+        f"(?P<how>{_SHADED})",
         f"(?P<n>none|no){of}(?:is |are )?(?P<how>{_SHADED})",
         *[f"(?P<n>)(?P<of>)(?:is|are) (?P<how>{_SHADED})"] * bool(which),
     )
-    chosen = _chosen(which, len(group))
+    if which or clause.said("each|both|all(?! ‹)"):
+        chosen = _chosen(which, len(group))
     if which and not changes and not shading:
         clause.doubt(which, "What is said of this was not understood")
     for index in chosen:
-        whole = replace(group[index], **changes)  # type: ignore[arg-type]
+        whole = replace(group[index], **changes)
         whole = replace(whole, shaded=whole.parts) if group[index].shaded == group[index].parts else whole
-        group[index] = _shade(whole, shading) if shading else whole
+        total = number(shading["n"]) if shading and shading["n"][1:-1].isdigit() and not which else 0
+        if whole.parts * (len(chosen) - 1) < total <= whole.parts * len(chosen) and len(chosen) > 1:
+            # More parts than one shape has: they are counted across all of them.
+            group[index] = replace(
+                whole, shaded=min(whole.parts, round(total) - whole.parts * (index - chosen[0]))
+            )
+        else:
+            group[index] = _shade(whole, shading) if shading else whole
     if shading and shading["how"].lower() in ("white", "unshaded", "not shaded") and len(group) > 1:
         clause.doubt(shading, "The words do not say whether the other shapes are shaded")
+    return chosen
 
 
 def _shade(whole: Whole, found: Found) -> Whole:

@@ -1,6 +1,7 @@
 """Grids of unit squares, and geoboards."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from tacbatch.diagrams.reading import Reading
 from tacbatch.diagrams.sketch import EDGE, Sketch, between, box, closed, require, towards
@@ -11,7 +12,10 @@ from tacbatch.errors import Declined
 MIN_CELL, MAX_CELL = 10.0, 25.0
 MAX_SIDE = 23
 PEG_PITCH = 40.0
-FILLER = "grid area rectangle rectangular square squares unit equal same size sized blank empty paper evenly spaced total"
+FILLER = (
+    "grid area rectangle rectangular square squares unit equal same size sized blank empty paper evenly "
+    "spaced total"
+)
 _CELLS = "(?:(?:unit|small|equal|same[ -]sized?|equal[ -]sized?) )*(?:squares?|cells?|boxes|tiles?)"
 
 
@@ -71,9 +75,12 @@ def take_size(reading: Reading, things: str) -> tuple[int, int] | None:
     found = reading.take(
         "(?P<rows>{INT}) (?:equal )?rows(?:,| and| by| ×| x)* (?P<columns>{INT}) columns",
         "(?P<columns>{INT}) columns(?:,| and| by| ×| x)* (?P<rows>{INT}) rows",
-        f"(?P<rows>{{INT}}) (?:equal )?rows,? (?:of|with|each with) (?P<columns>{{INT}})(?: {things})?(?:(?: in)? each(?: row)?| per row)?",
-        f"(?P<columns>{{INT}}) columns,? (?:of|with) (?P<rows>{{INT}})(?: {things})?(?:(?: in)? each(?: column)?)?",
-        f"(?P<columns>{{INT}})(?: {things}| units)? (?:wide|long|across)(?:,| and| by)* (?P<rows>{{INT}})(?: {things}| units)? (?:high|tall|down)",
+        f"(?P<rows>{{INT}}) (?:equal )?rows,? (?:of|with|each with) (?P<columns>{{INT}})(?: {things})?"
+        f"(?:(?: in)? each(?: row)?| per row)?",
+        f"(?P<columns>{{INT}}) columns,? (?:of|with) (?P<rows>{{INT}})(?: {things})?"
+        f"(?:(?: in)? each(?: column)?)?",
+        f"(?P<columns>{{INT}})(?: {things}| units)? (?:wide|long|across)(?:,| and| by)* (?P<rows>{{INT}})"
+        f"(?: {things}| units)? (?:high|tall|down)",
         "(?P<rows>{INT}) ?(?:×|by) ?(?P<columns>{INT})",
     )
     if not found:
@@ -89,7 +96,7 @@ def read(reading: Reading) -> Graphic | None:
         return _geoboard(reading)
     if not reading.said(f"grid|hundreds?[ -]square|rows.*{_CELLS}") or reading.said("table"):
         return None
-    if not reading.opens_with("{INT}|grid|hundreds?|rectangle", FILLER):
+    if not reading.opens_with("grid|hundreds?|hundredths|rectangle|rows", FILLER):
         return None
     reading.ignore_colour()
     size = take_size(reading, _CELLS)
@@ -101,12 +108,13 @@ def read(reading: Reading) -> Graphic | None:
     reading.take(f"‹{columns * rows}› {_CELLS}(?! (?:is |are )?(?:shaded|colou?red))", "{SPLIT} into")
     shaded, by_columns = 0, False
     if found := reading.take(
-        f"(?:the )?(?:first )?(?P<n>{{NUM}})(?P<what>%| rows?| columns?)?(?: of (?:the|them))?(?: {_CELLS})?(?: is| are)? (?:shaded|colou?red|filled)(?: in)?",
+        f"(?:the )?(?:first )?(?P<n>{{NUM}})(?P<what>%| rows?| columns?)?(?: of (?:the|them))?(?: {_CELLS})?"
+        f"(?: is| are)? (?:shaded|colou?red|filled)(?: in)?",
         "(?:shaded to show|showing|shade) (?P<n>{NUM})(?P<what>%| rows?| columns?)?",
     ):
         value, what = exact(found["n"]), found["what"].strip()[:1].lower()
         share = columns * rows if value.denominator > 1 or "/" in found["n"] else 1
-        value *= {"%": exact(f"‹{columns * rows}/100›"), "r": columns, "c": rows}.get(what, share)
+        value *= Fraction(columns * rows, 100) if what == "%" else {"r": columns, "c": rows}.get(what, share)
         if value.denominator > 1 or not 0 <= value <= columns * rows:
             raise Declined(
                 f'A grid of {columns * rows} squares does not fit "{found.words()}"; correct one of them.'

@@ -9,7 +9,7 @@ from tacbatch.diagrams.axes import Scale, printed
 from tacbatch.diagrams.reading import Reading
 from tacbatch.diagrams.sketch import EDGE, HALF_TICK, MIN_SPACING, Sketch, arc, box, circle, polar, require
 from tacbatch.diagrams.vocabulary import denominator, exact, length, number, span, tokens
-from tacbatch.drawing.model import XY, Drawing, Graphic, Label, Line, Point, Room
+from tacbatch.drawing.model import XY, Drawing, Graphic, Label, Point, Room
 from tacbatch.errors import Declined
 
 CLOCK_TICK = 5.0  # each side of the rim
@@ -42,10 +42,8 @@ class Clock:
         sketch.points.append(Point((0, 0), size=7))
         if self.minutes is not None:
             reach = radius - CLOCK_TICK - room.spacing - 1
-            sketch.lines.append(
-                Line(((0, 0), polar((0, 0), reach * 0.58, 90 - self.minutes / 2)), "data", style=1)
-            )
-            sketch.line([(0, 0), polar((0, 0), reach, 90 - self.minutes * 6)], "detail")
+            sketch.line([(0, 0), polar((0, 0), reach * 0.58, 90 - self.minutes / 2)], "data")
+            sketch.line([(0, 0), polar((0, 0), reach, 90 - self.minutes * 6)], "detail", dashed=True)
         return sketch.finish()
 
 
@@ -101,7 +99,7 @@ class Ruler:
     def draw(self, room: Room) -> Drawing:
         sketch = Sketch(room)
         length = self.scale.span * MILLIMETRES[self.scale.title or ""]
-        require(length + 24 <= room.width, "the ruler at its true size")
+        require(length + 26 <= room.width, "the ruler at its true size")
         whole = [(self.scale.low + i, printed(self.scale.low + i)) for i in range(round(self.scale.span) + 1)]
         # Centimetres are closer than ticks may usually be, so they are laid out as if a little longer.
         stretch = max(1, MIN_SPACING / MILLIMETRES[self.scale.title or ""])
@@ -109,7 +107,7 @@ class Ruler:
             axes.across(sketch, replace(self.scale, names=tuple(whole)), 0, length * stretch, False),
             end=length,
         )
-        sketch.shape(box(-6, 0, length + 20, 42))
+        sketch.shape(box(-9, 0, length + 23, 42))
         for index in range(round(self.scale.span * self.parts) + 1):
             x = axis.at(self.scale.low + index / self.parts)
             depth = (
@@ -139,7 +137,8 @@ def read(reading: Reading) -> Graphic | None:
 def _take_time(reading: Reading) -> tuple[int, int] | None:
     hour = r"(?P<hour>{INT}|noon|midday|midnight)(?: o'? ?clock)?"
     if found := reading.take(
-        f"(?:a )?(?P<by>quarter|half|‹1/4›|{{INT}})(?: minutes?)?[ -](?P<way>past|after|to|before|till?|until)[ -]{hour}"
+        f"(?:a )?(?P<by>quarter|half|‹1/4›|{{INT}})(?: minutes?)?[ -](?P<way>past|after|to|before|till?"
+        f"|until)[ -]{hour}"
     ):
         by = (
             15
@@ -165,7 +164,10 @@ def _take_time(reading: Reading) -> tuple[int, int] | None:
 
 
 def _take_hands(reading: Reading) -> tuple[int, int] | None:
-    place = "hand(?: is)?(?: point(?:s|ing))? (?:(?:at|to|on) (?:the )?(?P<at>{INT})|(?:half ?way )?between (?:the )?(?P<after>{INT}) and (?:the )?{INT}|(?:just )?past (?:the )?(?P<past>{INT}))"
+    place = (
+        "hand(?: is)?(?: point(?:s|ing))? (?:(?:at|to|on) (?:the )?(?P<at>{INT})|(?:half ?way )?between "
+        "(?:the )?(?P<after>{INT}) and (?:the )?{INT}|(?:just )?past (?:the )?(?P<past>{INT}))"
+    )
     short, long = (
         reading.take(f"(?:hour|short|little|small) {place}"),
         reading.take(f"(?:minute|long|big) {place}"),
@@ -182,9 +184,7 @@ def _take_hands(reading: Reading) -> tuple[int, int] | None:
 
 def _clock(reading: Reading) -> Graphic | None:
     filler = "clock clockface face analog analogue time reading reads set says hands round wall"
-    if reading.said("{INT} clocks|clocks"):
-        raise Declined("The words describe several clocks; describe each as its own figure.")
-    if not reading.opens_with("clock(?:face)?|{INT}|quarter|half", filler + " digital blank empty"):
+    if not reading.opens_with("clock(?:face)?", filler + " digital blank empty quarter half past o hour"):
         return None
     time = _take_hands(reading) or _take_time(reading)
     half_day = reading.take(r"(?<![a-z])[ap]\.?m\b\.?", "in the (?:morning|afternoon|evening)")
@@ -199,14 +199,14 @@ def _clock(reading: Reading) -> Graphic | None:
     if reading.take("digital"):
         suffix = f" {half_day[0]}" if half_day and len(half_day[0]) < 5 else ""
         return reading.finish(DigitalClock(f"{time[0]}:{time[1]:02}{suffix}").draw, filler=filler)
-    reading.notes.append("The hour hand is short and thick. The minute hand is long and thin.")
+    reading.notes.append("The hour hand is short and solid. The minute hand is long and dashed.")
     return reading.finish(Clock(time[0] % 12 * 60 + time[1]).draw, filler=filler)
 
 
 def _thermometer(reading: Reading) -> Graphic | None:
     filler = "thermometer temperature scale reading reads ranging range runs goes degrees"
     if not reading.said("{NUM}") or not reading.opens_with(
-        "thermometer|{NUM}|celsius|fahrenheit|blank|empty", filler
+        "thermometer", filler + " c f celsius fahrenheit blank empty"
     ):
         return None
     units = {
@@ -222,10 +222,14 @@ def _thermometer(reading: Reading) -> Graphic | None:
     value = -number(below[1]) if below else number(found[1]) if found else None
     if ends:
         scale = Scale(*span(ends[0]))
-    elif value is None:
+    elif value is None or reading.unread(filler):
         return None
     else:
-        size = number(step[0]) if step else next((size for size in (10, 5, 2) if value % size == 0), 1)
+        size = (
+            Scale(0, 1, step=number(step[0])).step or 1
+            if step
+            else next((size for size in (10, 5, 2) if value % size == 0), 1)
+        )
         middle = round(value / size / 5) * size * 5
         scale = Scale(middle - 5 * size, middle + 5 * size, step=size)
         reading.notes.append("The range of the thermometer was chosen to fit its reading.")
@@ -246,11 +250,15 @@ def _ruler(reading: Reading) -> Graphic | None:
     if len(words) > 1:
         raise Declined("A ruler can be drawn in centimetres or in inches, not both; choose one.")
     fine = reading.take(
-        f"(?:marked |divided )?(?:in|into|with) (?:({{PARTS}})|(half|quarter|eighth)[ -]{unit})(?: of an? {unit})?",
+        f"(?:marked |divided )?(?:in|into|with) (?:({{PARTS}})|(half|quarter|eighth)[ -]{unit})"
+        f"(?: of an? {unit})?",
         "(?:marked )?(?:in|with) ()()(?:mm|millimet(?:er|re)s?)",
     )
     parts = (denominator(fine[1] or fine[2]) if fine[1] or fine[2] else 10) if fine else 1
-    things = "(?P<thing>line(?: segment)?|pencil|crayon|bar|strip|ribbon|nail|key|leaf|stick|eraser|paper ?clip|object|worm|string|pen|rod)"
+    things = (
+        "(?P<thing>line(?: segment)?|pencil|crayon|bar|strip|ribbon|nail|key|leaf|stick|eraser|paper ?clip"
+        "|object|worm|string|pen|rod)"
+    )
     size = f"(?P<size>{{NUM}})[ -]?{unit}"
     bar = reading.take(
         f"{things}(?: that)?(?: (?:is|runs|goes|placed|lying))? (?P<range>{{RANGE}})(?: ?{unit})?(?P<size>)",

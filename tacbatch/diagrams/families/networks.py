@@ -19,7 +19,10 @@ FILLER = "stages steps arrows boxes chart following order"
 _CHART = "[ -]?(?:chart|diagram)"
 _KINDS = {
     "food": "food (?:chain|web)",
-    "tree": f"tree{_CHART}|(?:factor|family|probability|classification|decision|phylogenetic) tree|hierarchy|org(?:ani[sz]ation(?:al)?)?{_CHART}",
+    "tree": (
+        f"tree{_CHART}|(?:factor|family|probability|classification|decision|phylogenetic) tree|hierarchy"
+        f"|org(?:ani[sz]ation(?:al)?)?{_CHART}"
+    ),
     "cycle": r"(?:(?:[a-z]+ )?(?:life|water|rock|carbon|nitrogen|cell)[ -]?)?cycle(?: diagram)?",
     "flow": f"flow{_CHART}|process(?: diagram)?(?=:)",
 }
@@ -60,12 +63,10 @@ class _Links:
 
 def read(reading: Reading) -> Graphic | None:
     kind = next((kind for kind, source in _KINDS.items() if reading.said(source)), None)
-    # Without the name of a diagram, arrows may be a chemical equation or a menu path.
-    if kind is None or (
-        kind == "cycle"
-        and not reading.said(
-            "(?:life|water|rock|carbon|nitrogen|cell)[ -]?cycle|cycle(?: diagram| of [^:.]+)?:|->"
-        )
+    if kind is None:
+        return _bare_arrows(reading)
+    if kind == "cycle" and not reading.said(
+        "(?:life|water|rock|carbon|nitrogen|cell)[ -]?cycle|cycle(?: diagram| of [^:.]+)?:|->"
     ):
         return None
     graph = _Links()
@@ -76,7 +77,7 @@ def read(reading: Reading) -> Graphic | None:
     else:
         stated = reading.take("(?:with |of |in )?({INT})[ -](?:stages?|steps?|boxes)")
         take_subject(reading, _KINDS[kind])
-        reading.take("^(?:(?:an?|the|simple|this|with|stages|steps|diagram|of)[ :,]+)+")
+        reading.take("(?:^|(?<=; ))(?:(?:the|with|stages|steps|of|in which|where)[ :,]+)+", mark=";")
         _statements(reading, graph, kind)
         if stated and graph.links and numbers(stated[1]) != [len(graph.nodes)]:
             reading.doubt(stated, f"{len(graph.nodes)} were understood, which is not the number stated")
@@ -99,16 +100,33 @@ def read(reading: Reading) -> Graphic | None:
     return reading.finish(Network(tuple(graph.nodes), tuple(graph.links), is_tree).draw, filler=FILLER)
 
 
+def _bare_arrows(reading: Reading) -> Graphic | None:
+    """Three or more short names joined by arrows. Anything else with arrows may be a chemical equation."""
+    name = r"[^\W\d](?-i:[a-z]+)(?: [a-z]+| {NUM}){0,2}"
+    if not (found := reading.take(rf"^{name}(?: -> {name}){{2,}}\.?$")):
+        return None
+    graph = _Links()
+    _arrows(reading, found, graph, "flow")
+    return reading.finish(Network(tuple(graph.nodes), tuple(graph.links)).draw)
+
+
 def _statements(reading: Reading, graph: _Links, kind: str) -> None:
+    found: Found | None
     start, end = r"(?:^|(?<=[;.:,] ))(?:and )?", r"(?=[;]|\.(?: |$)|$)"
     if reading.said("->"):
         for found in reading.take_all(rf"{start}[^;:.,]+->(?:[^;.,]|,(?![^;.,]*->))+"):
             _arrows(reading, found, graph, kind)
         return
-    more = rf"(?P<many>{_NODE}(?:, {_NODE})*?)(?:{end}|(?=,(?: and)? [^,;.]* (?:eats?|eaten|branch|split|divide|ha(?:s|ve)|include)))"
+    more = (
+        rf"(?P<many>{_NODE}(?:, {_NODE})*?)(?:{end}|(?=(?:, and|,| and) (?:the )?\w+(?: (?!and )\w+)? "
+        rf"(?:(?:is|are) )?(?:eats?|eaten|branch|split|divide|ha(?:s|ve)|include)))"
+    )
     verbs = {
         "food": r"(?:(?:is|are) )?(?P<back>eaten by)|eats?|feeds? on",
-        "tree": r"(?P<back>(?:branch(?:es)?|splits?|divides?|(?:is|are) divided) (?:in)?to|(?:has|have|with) (?:children|branches)|includes?)",
+        "tree": (
+            r"(?P<back>(?:branch(?:es)?|splits?|divides?|(?:is|are) divided) (?:in)?to|(?:has|have|with) "
+            r"(?:children|branches)|includes?)"
+        ),
     }
     if kind == "food" and (
         found := reading.take(rf"{start}{_NODE}(?:,? (?:which )?(?:is |are )?eaten by {_NODE}){{2,}}{end}")
@@ -119,7 +137,7 @@ def _statements(reading: Reading, graph: _Links, kind: str) -> None:
     ):
         for name in items(found, "many"):
             ends = (found.words("one"), name) if found["back"] else (name, found.words("one"))
-            graph.join(*map(graph.node, ends))
+            graph.chain(list(ends))
     if graph.links or kind == "tree" or reading.said("food web"):
         return
     if found := reading.take(rf"{start}{_NODE}(?:{_THEN} {_NODE})+{end}"):
@@ -133,8 +151,10 @@ def _statements(reading: Reading, graph: _Links, kind: str) -> None:
         graph.chain([step.words("name") for step in steps])
         for step in reversed(steps):
             reading.drop(*step.match.span())
-    elif found := reading.peek(rf"^(?:from )?{_NODE}(?: to {_NODE}){{2,}}{end}") or reading.peek(
-        rf"^{_NODE}(?:[,;] {_NODE})+(?=\.|$)"
+    elif (
+        found := reading.peek(rf"(?:^|(?<=; ))(?:from )?{_NODE}(?: to {_NODE}){{2,}}{end}")
+        or reading.peek(rf"(?:^|(?<=; ))(?!(?:an?|the|this is an);){_NODE}(?:, {_NODE})+(?=\.|$)")
+        or reading.peek(rf"(?:^|(?<=; ))(?!(?:an?|the|this is an);){_NODE}(?:; {_NODE})+(?=\.|$)")
     ):
         names = (
             items(found)
@@ -146,6 +166,10 @@ def _statements(reading: Reading, graph: _Links, kind: str) -> None:
         ):
             reading.drop(*found.match.span())
             graph.chain(names)
+            if reading.said("(?:rock|carbon|nitrogen) cycle") or not reading.said(
+                ":|life[ -]?cycle|food chain|from|stages|steps"
+            ):
+                reading.doubt(found, "The arrows follow the order of this list, which may not be meant")
 
 
 def _arrows(reading: Reading, found: Found, graph: _Links, kind: str) -> None:

@@ -7,9 +7,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from tacbatch.diagrams.axes import Scale, Tick, printed
-from tacbatch.diagrams.formula import Formula, evaluate, take_formulas
-from tacbatch.diagrams.numberline import End, Interval, Jump, Mark, NumberLine
-from tacbatch.diagrams.reading import Reading
+from tacbatch.diagrams.intervals import AT, DOT, OPEN, take_intervals
+from tacbatch.diagrams.numberline import Jump, Mark, NumberLine
+from tacbatch.diagrams.phrases import take_writing
+from tacbatch.diagrams.reading import Found, Reading
 from tacbatch.diagrams.vocabulary import (
     count,
     denominator,
@@ -26,17 +27,12 @@ from tacbatch.errors import Declined
 
 MAX_TICKS = 200
 MOST_THAT_FIT = 20  # intervals on the usual sheet
-FILLER = """number numbers line runs running ranging ranges going goes scaled extends extending horizontal
-    inequality solution solutions set values points point where whole integers numbered"""
+FILLER = """numberline number numbers line runs running ranging ranges going goes scaled extends extending
+    horizontal values whole integers numbered"""
 
 _LINE = "number[ -]?lines?"
-_DOT = "(?:(?:solid|closed|filled(?:[ -]in)?|open|hollow|empty|unfilled) )?(?:dots?|points?|circles?)"
-_OPEN = "open|hollow|empty|unfilled"
-_AT = "(?:at|on|for|over)(?: the (?:number|point|value))? (?:[a-z] ?= ?)?"
 _PLOTTED = "(?:plotted|highlighted|circled|marked|shown|graphed|indicated|located)"
 _TICKS = "(?:tick|hash) ?(?:mark)?s?"
-_BOUND = "(?:{NUM}|(?:negative |positive |[-+] ?)?(?:infinity|inf|∞))"
-_BRACKET = r"(?:parenthesis|bracket)"
 
 
 def read(reading: Reading) -> Graphic | None:
@@ -45,9 +41,10 @@ def read(reading: Reading) -> Graphic | None:
     if reading.said(f"(?:{{INT}}|double) number[ -]?lines|(?:double|second|another|vertical) {_LINE}"):
         raise Declined("Only one level number line can be drawn a figure; describe each as its own figure.")
     reading.ignore_colour()
+    take_writing(reading)
     jumps = _jumps(reading)
     marks = _named_marks(reading)
-    intervals = _intervals(reading, marks)
+    intervals = take_intervals(reading, marks)
     claims = _claims(reading)
     marks += _marks(reading)
     step, parts = _step(reading)
@@ -72,87 +69,91 @@ def read(reading: Reading) -> Graphic | None:
                 f"The words put {printed(value)} between {low:g} and {high:g}; correct one of them."
             )
     arrows = not reading.take("(?:no|without) arrow(?:head)?s")
+    if not marks:
+        reading.take("not? points(?: are)? (?:given|marked|plotted)")
     reading.take_all("arrow(?:head)?s (?:at|on) (?:both|each|either) ends?", "in the middle")
     if reading.take("(?:only|just) (?:the )?(?:ends?|end ?points)(?: are)? label+ed"):
         ticks = scale.names or scale.ticks(230)
         scale = replace(scale, names=tuple((v, t * (v in (scale.low, scale.high))) for v, t in ticks))
     if intervals:
         reading.notes.append("The solution is shown just above the number line.")
-    line = NumberLine(scale, _merged(marks, scale), tuple(intervals), tuple(jumps), arrows)
-    return reading.finish(line.draw, filler=FILLER)
+    line = NumberLine(scale, _merged(marks), tuple(intervals), tuple(jumps), arrows)
+    # A thing may be named in passing only if one was drawn.
+    filler = (
+        FILLER + " point points" * bool(marks) + " inequality solution solutions set where" * bool(intervals)
+    )
+    return reading.finish(line.draw, filler=filler)
 
 
-def _merged(marks: list[Mark], scale: Scale) -> tuple[Mark, ...]:
-    """One mark for each value, and no name that only repeats the value under it."""
-    written = {text for _, text in scale.names} if len(scale.names) <= 7 else set()
-    merged: dict[float, Mark] = {}
-    for mark in marks:
-        repeats = mark.name in written or (
-            mark.name == printed(mark.value) and _is_written(scale, mark.value)
-        )
-        mark = replace(mark, name=None) if repeats else mark
-        if mark.value not in merged or (mark.name and not merged[mark.value].name):
-            merged[mark.value] = mark
-    return tuple(merged.values())
-
-
-def _is_written(scale: Scale, value: float) -> bool:
-    return scale.span <= 12 and value == round(value) and (scale.step or 1) <= 1
+def _merged(marks: list[Mark]) -> tuple[Mark, ...]:
+    """One mark for each value, the named one if there are two."""
+    return tuple({mark.value: mark for mark in sorted(marks, key=lambda mark: bool(mark.name))}.values())
 
 
 def _marked(reading: Reading, text: str, named: bool) -> list[Mark]:
     values = tokens(text)
     if len(values) == 1 and "_" in values[0] and re.search("(?:dots|points) at", text):
         reading.doubts.append(f"{plain(values[0])} was read as one mixed number; it may be two points.")
-    hollow = re.search(_OPEN, text, re.IGNORECASE)
+    hollow = re.search(OPEN, text, re.IGNORECASE)
     return [
         Mark(number(each), plain(each) if named else None, "ring" if hollow else "dot") for each in values
     ]
 
 
 def _named_marks(reading: Reading) -> list[Mark]:
-    found = reading.take_all(
-        "(?:the point )?(?P<at>{NUM})(?: is)? {LABELLED} (?:the letter )?(?P<name>{NAME})(?! ?[<>=])",
-        "(?:point )?(?P<name>{NAME})(?: is)?(?: located| plotted| marked)? at (?P<at>{NUM})",
-        "(?:point )?(?P<name>(?!X){CAPITAL}) ?[=:(] ?(?P<at>{NUM})",
-    )
-    marks = [Mark(number(each["at"]), each.words("name")) for each in found]
-    for each in reading.take_all(
-        "(?P<names>{CAPITAL}(?:{AND}{CAPITAL})+)(?: are)? at (?P<at>{NUMS})(?:,? respectively)?",
-        "(?:at )?(?P<at>{NUM}(?:{AND}{NUM})+),?(?: are)? {LABELLED} (?P<names>{LETTER}(?:{AND}{LETTER})+)",
+    marks: list[Mark] = []
+    for found in reading.take_all(
+        "(?P<names>{LETTER}(?:{AND}{LETTER})+)(?: are)? at (?P<at>{NUMS})(?:,? respectively)?",
+        "(?:(?:dots|points) )?(?:at )?(?P<at>{NUM}(?:{AND}{NUM})+),?(?: are)? {LABELLED} "
+        "(?P<names>{LETTER}(?:{AND}{LETTER})+)",
     ):
-        names = re.findall(r"\b\w\b'?", each["names"])
-        if len(names) != len(tokens(each["at"])):
-            raise Declined(f'The points and their names differ in number: "{each.words()}".')
-        marks += map(Mark, numbers(each["at"]), names)
+        names = pattern("{LETTER}").findall(found["names"])
+        if len(names) != len(tokens(found["at"])):
+            raise Declined(f'The points and their names differ in number: "{found.words()}".')
+        marks += map(Mark, numbers(found["at"]), names)
+    for found in reading.take_all(
+        "(?P<by>{NUM}) units? to the (?P<way>left|right) of (?P<at>{NUM}) is {LABELLED} (?P<name>{NAME})"
+    ):
+        by = number(found["by"]) * (-1 if found["way"] == "left" else 1)
+        marks.append(Mark(number(found["at"]) + by, found.words("name")))
+    for found in reading.take_all(
+        "(?:(?:dot|point) (?:at )?)?(?P<at>{NUM})(?: is)?,? {LABELLED} (?:the letter )?(?P<name>{NAME})"
+        "(?! ?[<>=])",
+        "(?:point )?(?!x )(?P<name>{NAME})(?: is)?(?: located| plotted| marked)? at (?P<at>{NUM})",
+        "(?:point )?(?P<name>(?!X){CAPITAL}) ?[=:(] ?(?P<at>{NUM})",
+    ):
+        marks.append(Mark(number(found["at"]), found.words("name")))
     return marks
 
 
 def _marks(reading: Reading) -> list[Mark]:
     marks = []
     for found in reading.take_all(
-        f"{{NUMS}}(?: (?:is|are))? (?:label+ed(?: and {_PLOTTED})?|{_PLOTTED}) (?:with|by|as)(?: an?)? {_DOT}",
-        f"{_DOT}(?: (?:is|are))?(?: {_PLOTTED}| placed| drawn)? {_AT}{{NUMS}}(?:,?(?: is| are)? label+ed(?! [‹a-z]))?",
-        f"{_DOT} label+ed as {{NUM}}",
-        "(?:from left to right,? )?the (?:numbers marked|points(?: given)?|only point given) (?:are|is|read) {NUMS}",
+        f"{{NUMS}}(?: (?:is|are))? (?:label+ed(?: and {_PLOTTED})?|{_PLOTTED}) (?:with|by|as)(?: an?)? {DOT}",
+        f"{DOT}(?: (?:is|are))?(?: {_PLOTTED}| placed| drawn)? {AT}{{NUMS}}(?:,?(?: is| are)? label+ed"
+        f"(?! [‹a-z]))?",
+        f"{DOT} label+ed as {{NUM}}",
+        "(?:from left to right,? )?the (?:numbers marked|points(?: given)?|only point given) (?:are|is"
+        "|read) {NUMS}",
         f"(?:the )?points?:? {{NUMS}}(?! ?(?:to|-) ?‹)(?: (?:is|are))?(?: label+ed| {_PLOTTED})?",
         f"(?<!to )(?<!through )(?<!-){{NUMS}}(?: (?:is|are))? {_PLOTTED}(?! (?:in|at|every|off))",
         "(?:arrow|cross|x|mark(?:er)?)(?: pointing| points)? (?:at|to) {NUMS}",
     ):
-        if re.match("arrow|cross|x", found[0], re.IGNORECASE):
-            reading.notes.append("A dot marks the place that print points to.")
-        unnamed = "label" not in found[0].lower() and all(v == round(v) for v in numbers(found[0]))
-        marks += _marked(reading, found[0], named=not unnamed and not reading.said("unlabel+ed"))
+        pointer = pattern("^(?:arrow|cross|x)").search(found[0])
+        reading.notes += ["A dot marks the place that print points to."] * bool(pointer)
+        marks += _marked(reading, found[0], named=not pointer and not reading.said("unlabel+ed"))
     reading.take("unlabel+ed")
     return marks
 
 
 def _claims(reading: Reading) -> list[tuple[float, float, float]]:
     """Takes remarks on where a point lies, as (value, low, high), so that they can be checked."""
+    found: Found | None
     claims = []
     near = "(?:slightly|just|a little)"
     for found in reading.take_all(
-        f"the (?:number|point for) {{NUM}} is (?:halfway )?between {{NUM}} and {{NUM}}(?:,? but {near} closer to {{NUM}})?"
+        f"the (?:number|point for) {{NUM}} is (?:halfway )?between {{NUM}} and {{NUM}}"
+        f"(?:,? but {near} closer to {{NUM}})?"
     ):
         value, *ends = numbers(found[0])[:3]
         claims.append((value, min(ends), max(ends)))
@@ -175,12 +176,23 @@ def _claims(reading: Reading) -> list[tuple[float, float, float]]:
 def _jumps(reading: Reading) -> list[Jump]:
     jumps = []
     for found in reading.take_all(
-        "(?:(?:also )?above the number line,? )?the (?:distance|space) (?P<range>{RANGE}) is {LABELLED} (?P<name>{LENGTH})"
+        "(?:(?:also )?above the (?:number )?line,? (?:it is shown )?)?the (?:distance|space) "
+        "(?P<range>{RANGE})(?: is)?{IS}(?P<name>{LENGTH})"
     ):
         jumps.append(Jump(*span(found["range"]), plain(found["name"]), arrow=False))
+    for found in reading.take_all(
+        r"(?:show(?:ing|s)?|for|model+ing|representing|:) ?{NUM}(?P<sign> ?\+ ?| - | minus | take away "
+        r"|-(?={NUM} ?=)){NUM}(?: ?= ?{NUM})?(?=[,.;]|$| on| with| from)"
+    ):
+        start, size, *total = numbers(found[0])
+        size *= 1 if "+" in found["sign"] else -1
+        if total and not math.isclose(start + size, total[0], abs_tol=1e-9):
+            raise Declined(f'The sum is wrong: "{found.words()}".')
+        jumps.append(Jump(start, start + size, "+" * (size > 0) + printed(size)))
     hop = "(?:jump|hop|leap|arrow|arc)"
     for found in reading.take_all(
-        f"(?:(?P<times>{{INT}}) )?{hop}s of \\+?(?P<size>{{NUM}}),? (?:from|starting (?:at|from)) (?P<start>{{NUM}})(?: to (?P<end>{{NUM}}))?"
+        f"(?:(?P<times>{{INT}}) )?{hop}s of \\+?(?P<size>{{NUM}}),? (?:from|starting (?:at|from)) "
+        f"(?P<start>{{NUM}})(?: to (?P<end>{{NUM}}))?"
     ):
         start, size = number(found["start"]), number(found["size"])
         if found["end"]:
@@ -201,7 +213,8 @@ def _jumps(reading: Reading) -> list[Jump]:
         name = "+" * (size > 0) + printed(size)
         jumps += [Jump(start + size * i, start + size * (i + 1), name) for i in range(round(times))]
     for found in reading.take_all(
-        f"(?:curved )?{hop}s?(?: of \\+?(?P<size>{{NUM}}))?(?: back| forward)? (?:going )?from (?P<stops>{{NUM}}(?: to {{NUM}})+)"
+        f"(?:curved )?{hop}s?(?: of \\+?(?P<size>{{NUM}}))?(?: back| forward)? (?:going )?from "
+        f"(?P<stops>{{NUM}}(?: to {{NUM}})+)"
         r"(?:,? {LABELLED} (?P<name>\+ ?{NUM}|{MEASURE}))?",
         *["(?:then|and) (?:another )?(?:from )(?P<size>)(?P<stops>{NUM} to {NUM})(?P<name>)"]
         * reading.said(hop + "s?"),
@@ -212,136 +225,6 @@ def _jumps(reading: Reading) -> list[Jump]:
             sized = ("+" * (end > start) + printed(end - start)) * bool(found["size"])
             jumps.append(Jump(start, end, plain(found["name"]) or sized or None))
     return jumps
-
-
-def _bound(text: str) -> float:
-    return number(text) if tokens(text) else -math.inf if re.match("neg|-", text) else math.inf
-
-
-def _solved(formula: Formula) -> tuple[float, float, bool, bool] | None:
-    """The low and high ends of a linear inequality's solution, and whether each is included."""
-    if len(formula.variables) != 1 or "=" in formula.relations:
-        return None
-    low, high = (-math.inf, False), (math.inf, False)
-    for sides, relation in zip(itertools.pairwise(formula.sides), formula.relations, strict=True):
-        probes = [0, 1, -97.3, 41.9]
-        at = evaluate(("subtract", *sides), {formula.variables[0]: probes})
-        slope = float(at[1] - at[0]) if at.ndim else 0
-        if not slope or not all(
-            math.isclose(y, at[0] + slope * x, abs_tol=1e-9) for x, y in zip(probes, at, strict=True)
-        ):
-            return None
-        end = round(float(-at[0] / slope), 9) + 0, relation.endswith("=")
-        low, high = (low, min(high, end)) if (relation[0] == "<") == (slope > 0) else (max(low, end), high)
-    return low[0], high[0], low[1], high[1]
-
-
-def _intervals(reading: Reading, marks: list[Mark]) -> list[Interval]:
-    """Words often give a solution twice or more: as an inequality, as ends and a direction, and in interval
-    notation. All must agree. Circles that end no interval are added to `marks`."""
-    described, circles = _described(reading)
-    notated = []
-    for found in reading.take_all(
-        rf"(?P<a>[\[(]) ?(?P<low>{_BOUND}) ?, ?(?P<high>{_BOUND}) ?(?P<b>[\])])",
-        f"(?P<a>{_BRACKET}), (?P<low>{_BOUND})(?: comma|,)? (?P<high>{_BOUND}), (?P<b>{_BRACKET})",
-    ):
-        shut = found["a"] in ("[", "bracket"), found["b"] in ("]", "bracket")
-        notated.append((round(_bound(found["low"]), 9), round(_bound(found["high"]), 9), *shut))
-        if reading.said("interval notation"):
-            low, high = (
-                plain(each) if tokens(each) else "−∞" if _bound(each) < 0 else "∞"
-                for each in (found["low"], found["high"])
-            )
-            reading.notes.append(f"In interval notation: {'(['[shut[0]]}{low}, {high}{')]'[shut[1]]}")
-    stated = []
-    for formula in take_formulas(reading):
-        if solution := _solved(formula):
-            stated.append(solution)
-        elif (
-            formula.relations == ("=",) and formula.sides[0][0] == "variable" and len(formula.variables) == 1
-        ):
-            marks.append(Mark(float(evaluate(formula.sides[1], {formula.variables[0]: math.nan}))))
-        elif formula.variables:
-            raise Declined(f"{formula.text} cannot be drawn; give its solution, as in x < 3.")
-        reading.notes.append(formula.text)
-    stated = list(dict.fromkeys(stated))
-    if len(stated) == 2 and not reading.take("or") and reading.said("and"):
-        low, high = max((each[0], each[2]) for each in stated), min((each[1], each[3]) for each in stated)
-        if reading.said(r"[<>]=? ?{NUM} and [a-z] ?[<>]"):
-            stated = [(low[0], high[0], low[1], high[1])]
-    if len(notated) > 1:
-        reading.take_all("or|union|∪|u")
-    accounts = [sorted(set(each)) for each in (stated, described, notated) if each]
-    if any(each != accounts[0] for each in accounts):
-        raise Declined("The inequality, its ends and its direction do not agree; correct the description.")
-    solutions = accounts[0] if accounts else []
-    if any(low >= high for low, high, *_ in solutions) or any(
-        a[1] > b[0] for a, b in itertools.pairwise(solutions)
-    ):
-        raise Declined("The intervals are empty or overlap; give one inequality, or two that do not meet.")
-    ends = {each[side]: each[side + 2] for each in solutions for side in (0, 1)}
-    for value, included in circles.items():
-        if value not in ends:
-            marks.append(
-                Mark(value, None if value == round(value) else printed(value), "dot" if included else "ring")
-            )
-        elif ends[value] != included:
-            raise Declined(
-                f"The inequality and the mark at {printed(value)} do not agree; correct one of them."
-            )
-    if solutions:
-        reading.take_all(
-            "(?:at the top of|below(?: all of)?|to the right of) (?:this(?: figure| inequality)?|the (?:number line|solution|interval notation))",
-            r"(?:also )?written in(?: interval notation)?|interval(?: notation)?|and then|shaded",
-        )
-    kinds: tuple[End, End] = (
-        ("parenthesis", "bracket") if reading.said(f"{_BRACKET} {_AT}{{NUM}}") else ("ring", "dot")
-    )
-    return [Interval(low, high, (kinds[a], kinds[b])) for low, high, a, b in solutions]
-
-
-def _described(reading: Reading) -> tuple[list[tuple[float, float, bool, bool]], dict[float, bool]]:
-    """The intervals that are given by their looks, and each end mark with whether it includes its value."""
-    stroke = "(?:(?:dark|thick|bold|heavy|solid) )?(?:line|arrow|ray|shading|shaded|shade)(?: is)?(?: (?:extend|point|go|runn?|head)(?:ing|e?s)| drawn)?"
-    end = "(?:the (?:parenth\\w+|bracket|circle|dot|point)|it|{NUM})"
-    ray = reading.take(
-        f"{stroke}(?: from {end})? (?:to the |towards the )?(?P<way>left|right)(?:wards?)?(?: (?:of|from) {end})?",
-        f"{stroke} (?:in )?(?P<way>both) directions",
-    )
-    stretch = (
-        None
-        if ray
-        else reading.take(
-            f"(?:{stroke}|segment|joined|connected)(?<!number line) (?:in )?between(?: them| the {{INT}}| (?P<range>{{NUM}} and {{NUM}}))?",
-            "(?:shaded|shading|segment|interval|highlighted) (?P<range>{RANGE})",
-        )
-    )
-    marked = f"(?:(?:open |closed |left |right )?{_BRACKET}|(?:{_OPEN}|closed|solid|filled(?:[ -]in)?) (?:circle|dot|point)s?)"
-    circles = {}
-    for found in reading.take_all(
-        f"(?P<kind>{marked if not (ray or stretch) else f'{marked}|{_DOT}'}) {_AT}(?P<at>{{NUMS}})"
-    ):
-        included = "bracket" in found["kind"] or not pattern(f"{_OPEN}|parenthesis").search(found["kind"])
-        circles |= dict.fromkeys((round(value, 9) for value in numbers(found["at"])), included)
-    values = sorted(circles)
-    if ray and ray["way"] == "both":
-        return [(-math.inf, math.inf, False, False)], circles
-    if ray and len(values) == 1 and all(round(value, 9) == values[0] for value in numbers(ray[0])):
-        left = ray["way"].lower() == "left"
-        ends = (
-            (-math.inf, values[0], False, circles[values[0]])
-            if left
-            else (values[0], math.inf, circles[values[0]], False)
-        )
-        return [ends], circles
-    if stretch and (stretch["range"] or len(values) == 2):
-        low, high = (round(value, 9) for value in span(stretch["range"])) if stretch["range"] else values
-        if not {low, high} <= set(circles):
-            reading.doubt(stretch, "The ends are drawn as included, which the words do not say")
-        return [(low, high, circles.get(low, True), circles.get(high, True))], circles
-    if found := ray or stretch:
-        reading.doubt(found, "This could not be tied to one end point, so was not checked")
-    return [], circles
 
 
 def _step(reading: Reading) -> tuple[str, int]:
@@ -372,7 +255,11 @@ def _step(reading: Reading) -> tuple[str, int]:
 
 def _ticks(reading: Reading) -> tuple[list[str] | None, list[str]]:
     """The two ends, and the ticks if the words list them."""
-    found = reading.take("{RANGE}", "start(?:s|ing) (?:at|from) {NUM},? (?:and )?end(?:s|ing) at {NUM}")
+    found = reading.take(
+        "(?!between)(?<!distance ){RANGE}",
+        "(?<=line ){RANGE}",
+        "start(?:s|ing) (?:at|from) {NUM},? (?:and )?end(?:s|ing) at {NUM}",
+    )
     ends = sorted(tokens(found[0]), key=exact) if found else None
     listed = reading.take(
         f"(?:{_TICKS}|label+ed|labels) (?:at |only at )?{{NUM}}(?:{{AND}}{{NUM}})+",

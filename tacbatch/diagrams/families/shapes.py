@@ -4,10 +4,19 @@ import math
 import re
 
 from tacbatch.diagrams.geometry import NOT_TO_SCALE, Corner, Figure, ellipse, proportions
-from tacbatch.diagrams.phrases import TOLERANCE, Measure, measures, sizes, take_dimensions, take_measure
+from tacbatch.diagrams.phrases import (
+    TOLERANCE,
+    Measure,
+    measures,
+    sizes,
+    take_dimensions,
+    take_measure,
+    take_writing,
+    text_of,
+)
 from tacbatch.diagrams.reading import Reading
-from tacbatch.diagrams.sketch import between, polar
-from tacbatch.diagrams.vocabulary import count
+from tacbatch.diagrams.sketch import between, bounds, polar
+from tacbatch.diagrams.vocabulary import count, pattern
 from tacbatch.drawing.model import XY, Graphic
 from tacbatch.errors import Declined
 
@@ -22,12 +31,37 @@ POLYGONS = {
 }
 FILLER = "geometric shape outline regular side sides large small big flat"
 
-_SHAPE = f"square|rectangle|oblong|parallelogram|rhombus|trapezoid|trapezium|kite|quadrilateral|polygon|{'|'.join(POLYGONS)}|semi-?circle|circle|oval|ellipse"
+_SHAPE = (
+    f"square|rectangle|oblong|parallelogram|rhombus|trapezoid|trapezium|kite|quadrilateral|polygon"
+    f"|{'|'.join(POLYGONS)}|semi-?circle|circle|oval|ellipse"
+)
 _HEIGHT = "(?:(?:dashed|dotted|perpendicular|vertical) )*(?:height|altitude)"
 
 
+def _in_a_row(reading: Reading, kinds: list[str]) -> Figure:
+    """Plain shapes side by side, three to a row, each scaled to one size."""
+    figure = Figure()
+    for index, kind in enumerate(kinds):
+        if kind in ("circle", "oval", "ellipse"):
+            outline = list(ellipse((0, 0), 1, squash=1 if kind == "circle" else 0.6))[:-1]
+        else:
+            outline = (
+                [(0, 0), (1, 0), (0.5, 0.87)] if kind == "triangle" else _polygon(reading, Figure(), kind)
+            )
+        left, low, right, high = bounds(outline)
+        size, (row, column) = max(right - left, high - low), divmod(index, 3)
+        figure.polygon(
+            [((x - left) / size + column * 1.35, (y - low) / size - row * 1.35) for x, y in outline]
+        )
+    return figure
+
+
 def read(reading: Reading) -> Graphic | None:
-    if not reading.opens_with(f"{_SHAPE}|{{NUM}}|{{COLOUR}}|isosceles|right|shaded", FILLER):
+    plain = f"(?:a )?(?:triangle|(?!polygon|semi|kite)(?:{_SHAPE}))"
+    if found := reading.take(rf"^{plain}(?:{{AND}}{plain}){{1,5}}(?: in a row| side by side)?\.?$"):
+        kinds = pattern(f"triangle|{_SHAPE}").findall(found[0].lower())
+        return reading.finish(_in_a_row(reading, kinds).draw)
+    if not reading.opens_with(_SHAPE, FILLER + " isosceles right angled shaded parts sided"):
         return None
     if not (found := reading.peek(_SHAPE)):
         return None
@@ -36,7 +70,9 @@ def read(reading: Reading) -> Graphic | None:
         raise Declined("The words do not fix a figure made of several shapes; supply its art.")
     if kind == "kite" and not reading.said("shape|diagonals?|sides?|(?-i:[A-Z]{4})"):
         return None
+    reading.expect_one(kind)
     reading.ignore_colour()
+    take_writing(reading)
     figure = Figure()
     if kind in ("circle", "semicircle", "oval", "ellipse"):
         _round(reading, figure, kind)
@@ -49,6 +85,7 @@ def read(reading: Reading) -> Graphic | None:
         figure.shaded.append(next(path for path, *_ in figure.lines if path[0] == path[-1]))
     reading.take_all(found[0])
     if reading.unread(FILLER) and not figure.names and not figure.corners:
+        reading.pass_over(_SHAPE, FILLER)
         return None
     return reading.finish(figure.draw, filler=FILLER)
 
@@ -58,10 +95,6 @@ def _scaled(reading: Reading, given: list[Measure | None], usual: list[float]) -
     if not true:
         reading.notes.append(NOT_TO_SCALE)
     return drawn
-
-
-def _text(measure: Measure | None) -> str | None:
-    return measure.text if measure else None
 
 
 def _two_sides(reading: Reading) -> list[Measure]:
@@ -101,7 +134,7 @@ def _polygon(reading: Reading, figure: Figure, kind: str) -> list[XY]:
         side = Measure.of(found[1])
     turns = (math.radians(-90 + 360 * (i - 0.5) / sides) for i in range(sides))
     corners = [(math.cos(turn), math.sin(turn)) for turn in turns]
-    figure.name_side(_text(side), corners[0], corners[1])
+    figure.name_side(text_of(side), corners[0], corners[1])
     if side and kind == "square":
         figure.name_side(side.text, corners[1], corners[2])
     return corners
@@ -130,7 +163,7 @@ def _rectangle(reading: Reading, figure: Figure) -> list[XY]:
     width, height = _scaled(reading, given, [1, 0.6])
     corners: list[XY] = [(0, 0), (width, 0), (width, height), (0, height)]
     for index, side in enumerate(given):
-        figure.name_side(_text(side), corners[index], corners[index + 1])
+        figure.name_side(text_of(side), corners[index], corners[index + 1])
     return corners
 
 
@@ -151,9 +184,13 @@ def _altitude(figure: Figure, top: XY, height: Measure | None) -> None:
 
 def _parallelogram(reading: Reading, figure: Figure, equal: bool) -> list[XY]:
     angle, height = _take_angle(reading), take_measure(reading, _HEIGHT, "high|tall")
-    base, side = (_two_sides(reading) or [None, None])[:2]
-    base = base or take_measure(reading, "base|bottom|length")
-    side = side or take_measure(reading, "(?:slant(?:ed)? |sloping |each )?sides?(?: lengths?)?|slant height")
+    both = _two_sides(reading)
+    base = both[0] if both else take_measure(reading, "base|bottom|length")
+    side = (
+        both[1]
+        if both
+        else take_measure(reading, "(?:slant(?:ed)? |sloping |each )?sides?(?: lengths?)?|slant height")
+    )
     b, s, h = sizes(base, side, height)
     if equal and b and s and not math.isclose(b, s):
         raise Declined("The sides of a rhombus are equal; correct them.")
@@ -168,8 +205,8 @@ def _parallelogram(reading: Reading, figure: Figure, equal: bool) -> list[XY]:
     corners: list[XY] = [(0, 0), (width, 0), (width + x, y), (x, y)]
     if height and not 0 < x < width:
         raise Declined("The height falls outside the base, which cannot be drawn; supply the art.")
-    figure.name_side(_text(base), corners[0], corners[1])
-    figure.name_side(_text(side), corners[1], corners[2])
+    figure.name_side(text_of(base), corners[0], corners[1])
+    figure.name_side(text_of(side), corners[1], corners[2])
     _altitude(figure, corners[3], height)
     if angle:
         figure.corners.append(Corner(corners[0], corners[1], corners[3], angle.text, angle.size == 90))
@@ -204,7 +241,7 @@ def _trapezoid(reading: Reading, figure: Figure) -> list[XY]:
     corners: list[XY] = [(0, 0), (b, 0), (left + a, h), (left, h)]
     texts = [bases[1], leg, bases[0], height if right else leg]
     for index, side in enumerate(texts):
-        figure.name_side(_text(side), corners[index], corners[index - 3])
+        figure.name_side(text_of(side), corners[index], corners[index - 3])
     if right:
         figure.corners.append(Corner(corners[0], corners[1], corners[3], square=True))
     else:
@@ -218,8 +255,8 @@ def _decorate(reading: Reading, figure: Figure, corners: list[XY], kind: str) ->
         f"(?<={kind} )(?:{{LABELLED}} )?((?-i:[A-Z](?: ?[A-Z]){{3,11}}))",
     )
     names = re.findall("[A-Z]", found[1]) if found else []
-    if names and len(set(names)) != len(corners):
-        raise Declined(f"The {kind} has {len(corners)} corners, not {len(set(names))}; correct their names.")
+    if names and not len(names) == len(set(names)) == len(corners):
+        raise Declined(f"The {kind} has {len(corners)} corners, each with its own name; correct them.")
     figure.polygon(corners, names)
     if kind in ("square", "rectangle") and reading.take("(?:(?:all )?‹4› )?right angles(?: marked)?"):
         figure.corners += [Corner(corners[i], corners[i - 3], corners[i - 1], square=True) for i in range(4)]
@@ -234,7 +271,8 @@ def _decorate(reading: Reading, figure: Figure, corners: list[XY], kind: str) ->
         figure.line(corners[1], corners[3], role="detail")
     elif found := reading.take(
         "(?P<dashed>dashed |dotted )?diagonal(?: line)?(?: (?P<ends>(?-i:[A-Z]{2})))?(?: running)?"
-        "(?: from the (?P<from>top|bottom) (?P<side>left|right)(?: corner)? to the (?!(?P=from))\\w+ (?!(?P=side))\\w+(?: corner)?)?(?:{IS}(?P<size>{MEASURE}))?"
+        "(?: from the (?P<from>top|bottom) (?P<side>left|right)(?: corner)? to the (?!(?P=from))\\w+ "
+        "(?!(?P=side))\\w+(?: corner)?)?(?:{IS}(?P<size>{MEASURE}))?"
     ):
         first = int((found["from"], found["side"]) in (("top", "left"), ("bottom", "right")))
         if found["ends"]:
@@ -259,11 +297,15 @@ def _round(reading: Reading, figure: Figure, kind: str) -> None:
         None
         if half
         else reading.take(
-            "(?:(?P<shaded>shaded) )?(?:sector|central angle|arc)(?: with| of| an?| central| angle)*{IS}(?P<size>{NUM}°)(?P<after> shaded)?",
+            "(?:(?P<shaded>shaded) )?(?:sector|central angle|arc)(?: with| of| an?| central| angle)*{IS}"
+            "(?P<size>{NUM}°)(?P<after> shaded)?",
             "(?P<size>{NUM}°) (?P<shaded>shaded )?(?:sector|central angle)(?P<after> shaded)?",
         )
     )
-    dotted = "(?:(?:dotted|dashed) )?line (?:running through the widest portion of the circle|from the center of the circle to a point on the circle) is"
+    dotted = (
+        "(?:(?:dotted|dashed) )?line (?:running through the widest portion of the circle"
+        "|from the center of the circle to a point on the circle) is"
+    )
     dashed = bool(reading.take_all(dotted))
     parts = {}
     for name in ("radius", "diameter"):
@@ -294,7 +336,7 @@ def _round(reading: Reading, figure: Figure, kind: str) -> None:
     if "radius" in parts or sector:
         tip = polar((0, 0), 1, -60 if "diameter" in parts or half else 0)
         figure.line((0, 0), tip, role="detail", dashed=dashed)
-        figure.name_side(_text(parts.get("radius")), (0, 0), tip)
+        figure.name_side(text_of(parts.get("radius")), (0, 0), tip)
     if sector:
         angle = Measure.of(sector["size"])
         if not 10 <= (angle.size or 0) <= 350 or "diameter" in parts:

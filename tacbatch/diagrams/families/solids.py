@@ -3,9 +3,17 @@
 import math
 
 from tacbatch.diagrams.geometry import NOT_TO_SCALE, Figure, ellipse, proportions
-from tacbatch.diagrams.phrases import TOLERANCE, Measure, measures, sizes, take_dimensions, take_measure
+from tacbatch.diagrams.phrases import (
+    TOLERANCE,
+    Measure,
+    measures,
+    sizes,
+    take_dimensions,
+    take_measure,
+    take_writing,
+    text_of,
+)
 from tacbatch.diagrams.reading import Reading
-from tacbatch.diagrams.vocabulary import plain
 from tacbatch.drawing.model import XY, Graphic
 from tacbatch.errors import Declined
 
@@ -17,22 +25,16 @@ _SOLID = (
     "cube|cuboid|rectangular (?:prism|solid|box)|cylinder|cone|sphere|triangular prism"
     "|square(?:[ -]based)? pyramid|pyramid(?= with a square base)"
 )
-_SPOKEN = {" times ": " × ", " squared": "²", " cubed": "³", " to the third power": "³", "capital ": ""}
 
 
 def read(reading: Reading) -> Graphic | None:
-    if not reading.opens_with(f"{_SOLID}|{{NUM}}|{{COLOUR}}", FILLER) or not (found := reading.peek(_SOLID)):
+    if not reading.opens_with(_SOLID, FILLER) or not (found := reading.peek(_SOLID)):
         return None
     kind = found[0].lower()
+    reading.expect_one(kind)
     reading.ignore_colour()
     reading.take("‹3›[ -]?(?:d|dimensional)")
-    for formula in reading.take_all(
-        r"(?:beside|below) (?:it|this|that) is (?P<text>(?:volume|surface area): [^.]+)"
-    ):
-        text = formula["text"]
-        for spoken, sign in _SPOKEN.items():
-            text = text.replace(spoken, sign)
-        reading.notes.append(plain(text))
+    take_writing(reading)
     figure = Figure()
     if kind in ("cylinder", "cone", "sphere"):
         _round(reading, figure, kind)
@@ -42,6 +44,7 @@ def read(reading: Reading) -> Graphic | None:
         _prism(reading, figure, kind)
     reading.take_all(kind)
     if reading.unread(FILLER) and not figure.names:
+        reading.pass_over(_SOLID, FILLER)
         return None
     reading.notes.append("Dashed lines are hidden edges, or lines inside the solid.")
     return reading.finish(figure.draw, filler=FILLER)
@@ -86,6 +89,13 @@ def _prism(reading: Reading, figure: Figure, kind: str) -> None:
     front: list[XY] = [(0, 0), (width, 0), (width, height), (0, height)]
     if kind == "triangular prism":
         front[2:] = [(width / 2, height)]
+    # The depth is foreshortened further where a hidden edge would run close beside a front one.
+    depth *= max(
+        (1, 0.8, 0.65),
+        key=lambda share: min(
+            abs(depth * share * DEPTH[0] - width), abs(depth * share * DEPTH[1] - height), 0.09
+        ),
+    )
     back = [_behind(corner, depth) for corner in front]
     figure.polygon(front)
     figure.line(front[1], *back[1:], front[-1])
@@ -117,7 +127,7 @@ def _pyramid(reading: Reading, figure: Figure) -> None:
     figure.line(apex, *near, far[1], apex, near[1])
     for end in (near[0], far[1], apex):
         figure.line(far[0], end, role="hidden", dashed=True)
-    figure.name_side(edge and edge.text, *near)
+    figure.name_side(text_of(edge), *near)
     if high:
         figure.line(apex, foot, role="detail", dashed=True)
         figure.dots.append(foot)
@@ -153,10 +163,10 @@ def _round(reading: Reading, figure: Figure, kind: str) -> None:
         figure.line(*ellipse(centre, r, squash=SQUASH))
         figure.line((-r, 0), (-r, height))
         figure.line((r, 0), (r, height))
-        figure.name_side(high and high.text, (r, 0), (r, height))
+        figure.name_side(text_of(high), (r, 0), (r, height))
     else:
         figure.line((-r, 0), (0, height), (r, 0))
-        figure.name_side(slant and slant.text, (r, 0), (0, height))
+        figure.name_side(text_of(slant), (r, 0), (0, height))
         if high:
             figure.line((0, height), (0, 0), role="detail", dashed=True)
             figure.names.append((high.text, (0, r * SQUASH + height * 0.14), (-1, 0)))

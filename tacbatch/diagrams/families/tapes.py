@@ -4,7 +4,7 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from tacbatch.diagrams.phrases import Measure, measures, sizes, take_measure
+from tacbatch.diagrams.phrases import Measure, measures, sizes, take_measure, text_of
 from tacbatch.diagrams.reading import Reading
 from tacbatch.diagrams.sketch import EDGE, HALF_TICK, Sketch, box, require
 from tacbatch.diagrams.vocabulary import count, numbers
@@ -100,14 +100,16 @@ def read(reading: Reading) -> Graphic | None:
     shaded = reading.take(f"({{INT}})(?: of (?:them|the))?(?: {_PARTS})?(?: is| are)? shaded")
     parts: list[Measure] = []
     equal = reading.take(
-        f"(?:{{SPLIT}} into )?(?P<n>{{INT}}) (?:equal )?{_PARTS}(?:,? (?:each |of )(?:is |one |worth |of |{{LABELLED}} )*(?P<each>{{MEASURE}})(?: each)?)?(?! ?[:,]? (?:{{LABELLED}} )?‹)"
+        f"(?:{{SPLIT}} into )?(?P<n>{{INT}}) (?:equal )?{_PARTS}(?:,? (?:each |of )(?:is |one |worth |of "
+        f"|{{LABELLED}} )*(?P<each>{{MEASURE}})(?: each)?)?(?! ?[:,]? (?:{{LABELLED}} )?‹)"
     )
     if equal:
         parts = [Measure.of(equal["each"]) if equal["each"] else Measure("")] * count(
             equal["n"], MAX_PARTS, "parts"
         )
     elif found := reading.take(
-        f"(?:(?P<n>{{INT}}) )?(?:{_PARTS}|{{SPLIT}} into|showing|for|(?<=:)){{IS}}(?P<list>{{MEASURE}}(?:(?:{{AND}}| ?\\+ ?){{MEASURE}})+)(?: ?= ?(?P<total>{{MEASURE}}))?"
+        f"(?:(?P<n>{{INT}}) )?(?:{_PARTS}|{{SPLIT}} into|showing|for|(?<=:)){{IS}}"
+        f"(?P<list>{{MEASURE}}(?:(?:{{AND}}| ?\\+ ?){{MEASURE}})+)(?: ?= ?(?P<total>{{MEASURE}}))?"
     ):
         parts, total = (
             measures(found["list"].replace("+", ",")),
@@ -129,7 +131,7 @@ def read(reading: Reading) -> Graphic | None:
         reading.notes.append("A part may be drawn longer than scale, to hold its label.")
     tape = Tape(
         tuple((part.text, size or unknown) for part, size in zip(parts, known, strict=True)),
-        total and total.text,
+        text_of(total),
         filled,
     )
     return reading.finish(tape.draw, filler=FILLER)

@@ -53,8 +53,11 @@ def read(reading: Reading) -> Graphic | None:
     ends = reading.take("(?<=line )(?:running )?{RANGE}", "from {INT} to {INT}(?=:)")
     take_subject(reading, "time[ -]?line")
     date = r"(?P<date>(?:c\. ?)?(?:AD )?(?P<year>{INT})(?: ?(?P<era>BCE?|AD|CE))?)"
-    start, end = r"(?:^|(?<=[,;:.] ))(?:and )?", r"(?=[;,]|\.(?: |$)|$)"
-    event = r"(?P<event>[^\W\d](?:[^,;:.‹]|(?<=[a-z] )‹\d{1,2}›|(?<=[A-Z])\.(?=\S)){0,90}?)"
+    start, end = (
+        r"(?:^|(?<=[,;:.] )|(?<= and ))(?:and )?",
+        r"(?=[;,]|\.(?: |$)|$| and (?:in )?‹|(?<=[›)]) and )",
+    )
+    event = r"(?P<event>[^\W\d](?:[^,;:.‹()]|(?<=[a-z] )‹\d{1,2}›|(?<=[A-Z])\.(?=\S)){0,90}?)"
     forms = (
         rf"{start}(?:in )?{date}(?: ?[:,=] ?| ?- ?| \(| )(?!and ){event}\)?{end}",
         rf"{start}{event}(?: in | ?[:=] ?| - | \(| ){date}\)?{end}",

@@ -1,21 +1,37 @@
 """Triangles, solved from the sides and angles that the words give."""
 
-import itertools
 import math
 import re
-from dataclasses import dataclass, field
 
 from tacbatch.diagrams.geometry import NOT_TO_SCALE, Corner, Figure, proportions
-from tacbatch.diagrams.phrases import TOLERANCE, Measure, measures, sizes, take_dimensions, take_measure
-from tacbatch.diagrams.reading import Reading
+from tacbatch.diagrams.phrases import (
+    TOLERANCE,
+    Measure,
+    measures,
+    sizes,
+    take_dimensions,
+    take_measure,
+    text_of,
+)
+from tacbatch.diagrams.reading import Found, Reading
+from tacbatch.diagrams.trigonometry import (
+    BASE,
+    HYPOTENUSE,
+    LEFT,
+    RIGHT,
+    TOP,
+    UPRIGHT,
+    Triangle,
+    solved_angles,
+)
 from tacbatch.diagrams.vocabulary import pattern
 from tacbatch.drawing.model import XY, Graphic
 from tacbatch.errors import Declined
 
-# Vertices run anticlockwise from the top. Side i is opposite vertex i; a right angle is at the lower left.
-TOP, LEFT, RIGHT = BASE, HYPOTENUSE, UPRIGHT = range(3)
 NARROWEST = 14.0  # degrees; a thinner triangle is opened out
-FILLER = "triangle side sides length lengths vertices vertex geometric shape outline angle angles angled"
+FILLER = (
+    "above triangle side sides length lengths vertices vertex geometric shape outline angle angles angled"
+)
 
 _KINDS = "right|isosceles|equilateral|scalene|acute|obtuse"
 _ANGLE = r"(?:{QUOTED}|(?:{TERM}|{NUM}|\({TERM}\)) ?°|{LETTER}(?: degrees)?|\?)"
@@ -23,49 +39,24 @@ _LOOSE_ANGLE = f"(?:{_ANGLE}|{{NUM}})"
 _VERTICES = r"(?-i:[A-Z] ?[A-Z] ?[A-Z])(?![\w=])"
 
 
-@dataclass
-class _Triangle:
-    kinds: set[str]
-    names: list[str] = field(default_factory=list)
-    sides: list[Measure | None] = field(default_factory=lambda: [None] * 3)
-    angles: list[Measure | None] = field(default_factory=lambda: [None] * 3)
-    height: Measure | None = None
-
-    def put(self, where: list[Measure | None], measure: Measure | None, *choices: int) -> None:
-        """Labels the first free place among `choices`."""
-        if measure and not any(where[i] == measure for i in choices if len(choices) == 1):
-            free = next((i for i in choices if not where[i]), None)
-            if free is None:
-                raise Declined(
-                    f"The triangle has no side or angle left for {measure.text}; correct the description."
-                )
-            where[free] = measure
-
-    def vertex(self, name: str) -> int:
-        if name not in self.names:
-            raise Declined(
-                f"{name} is not a vertex of the triangle; name its vertices, as in 'triangle ABC'."
-            )
-        return self.names.index(name)
-
-
 def read(reading: Reading) -> Graphic | None:
-    opening = f"triangles?|{_KINDS}|{{NUM}}|{{COLOUR}}"
-    if not reading.said("triangles?") or not reading.opens_with(
-        opening, FILLER + " above similar large small"
-    ):
+    if not reading.opens_with("triangles?", f"{FILLER} {_KINDS.replace('|', ' ')} similar large small"):
         return None
     if reading.said("triangles"):
         return _pair(reading)
+    if reading.said("^(?:a )?triangle{AND}a [a-z]+(?:{AND}a [a-z]+)*"):
+        return None
     reading.ignore_colour()
     if reading.said("attached|inscribed|inside|semi-?circle|rectangle|trapezoid|circle"):
         if not reading.said("{NUM}"):
             return None
         raise Declined("The words do not fix a figure made of several shapes; supply its art.")
+    reading.expect_one("triangle")
     triangle = _take_triangle(reading)
     if reading.unread(FILLER) and not (
         triangle.kinds or triangle.names or any(triangle.sides + triangle.angles)
     ):
+        reading.pass_over("triangle", FILLER)
         return None
     return reading.finish(_figure(reading, triangle).draw, filler=FILLER)
 
@@ -76,7 +67,8 @@ def _pair(reading: Reading) -> Graphic | None:
         return None
     sized = "(?:(?:larger|smaller|first|second) )?"
     pieces = reading.split(
-        rf"(?:the {sized}triangle is label+ed|(?<!of )triangle|the vertices of the triangle on the (?:left|right) are label+ed) (?={_VERTICES}|{{CAPITAL}},)"
+        rf"(?:the {sized}triangle is label+ed|(?<!of )triangle|the vertices of the triangle on the "
+        rf"(?:left|right) are label+ed) (?={_VERTICES}|{{CAPITAL}},)"
     )
     if len(pieces) != 2:
         raise Declined(
@@ -113,8 +105,8 @@ def _pair(reading: Reading) -> Graphic | None:
     return reading.finish(figure.draw, filler=FILLER)
 
 
-def _take_triangle(reading: Reading) -> _Triangle:
-    triangle = _Triangle(
+def _take_triangle(reading: Reading) -> Triangle:
+    triangle = Triangle(
         {
             found[1].lower()
             for found in reading.take_all(f"({_KINDS})(?:[ -]angled?)?(?=,?(?: [a-z]+)? triangle)")
@@ -122,7 +114,9 @@ def _take_triangle(reading: Reading) -> _Triangle:
     )
     _take_names(reading, triangle)
     if reading.take(
-        "(?:the )?right angle(?: is)?(?: marked| shown| label+ed)?(?: with (?:a|the) (?:small )?(?:box|square|angle symbol))?(?! at)"
+        "(?<!from the )(?<!touching the )(?<!opposite the )(?<!from )(?<!touching )(?<!opposite )"
+        "(?:the )?right angle(?: is)?(?: marked| shown| label+ed)?(?: with (?:a|the) (?:small )?"
+        "(?:box|square|angle symbol))?(?! at)"
     ):
         triangle.kinds.add("right")
     if "right" in triangle.kinds and (
@@ -134,7 +128,7 @@ def _take_triangle(reading: Reading) -> _Triangle:
     return triangle
 
 
-def _take_names(reading: Reading, triangle: _Triangle) -> None:
+def _take_names(reading: Reading, triangle: Triangle) -> None:
     if found := reading.take(f"(?<=triangle )(?:is )?(?:{{LABELLED}} )?({_VERTICES})"):
         triangle.names = re.findall("[A-Z]", found[1])
     if found := reading.take("(?:vertices|corners)(?: of the triangle)?{IS}({NAME}{AND}{NAME}{AND}{NAME})"):
@@ -169,11 +163,14 @@ def _take_names(reading: Reading, triangle: _Triangle) -> None:
             )
 
 
-def _take_sides(reading: Reading, triangle: _Triangle) -> None:
+def _take_sides(reading: Reading, triangle: Triangle) -> None:
+    found: Found | None
     sides, size = triangle.sides, "(?P<size>{MEASURE})(?!°)"
     for found in reading.take_all(
-        f"(?:(?:side|base) )?(?P<a>(?-i:[A-Z]))(?P<b>(?-i:[A-Z]))(?: ?= ?(?P<also>(?-i:[A-Z]{{2}})))?(?= ?[=:]| is| of| ‹| label){{IS}}{size}",
-        f"(?:length|distance|side) (?:from|of|between) (?P<a>{{CAPITAL}}) (?:to|and) (?P<b>{{CAPITAL}})(?P<also>){{IS}}{size}",
+        f"(?:(?:side|base) )?(?P<a>(?-i:[A-Z]))(?P<b>(?-i:[A-Z]))(?: ?= ?(?P<also>(?-i:[A-Z]{{2}})))?"
+        f"(?= ?[=:]| is| of| ‹| label){{IS}}{size}",
+        f"(?:length|distance|side) (?:from|of|between) (?P<a>{{CAPITAL}}) (?:to|and) (?P<b>{{CAPITAL}})"
+        f"(?P<also>){{IS}}{size}",
     ):
         for ends in filter(None, (found["a"] + found["b"], found["also"])):
             if ends[0] == ends[1] or len(ends) != 2:
@@ -228,11 +225,22 @@ def _take_sides(reading: Reading, triangle: _Triangle) -> None:
         triangle.put(
             sides,
             take_measure(
-                reading, "hypotenuse|longest side|side (?:across from|opposite)(?: the right angle)?"
+                reading,
+                "hypotenuse|longest side|side (?:across from(?: the right angle)?|opposite the right angle)",
             ),
             HYPOTENUSE,
         )
-        triangle.put(sides, take_measure(reading, "height|vertical (?:leg|side)", "high|tall"), UPRIGHT)
+        triangle.put(
+            sides,
+            take_measure(
+                reading, "height|vertical (?:leg|side)|(?:short |long )?leg is vertical and", "high|tall"
+            ),
+            UPRIGHT,
+        )
+        # An acute angle that the words do not place goes at the lower right.
+        if not triangle.names:
+            triangle.put(sides, take_measure(reading, "opposite(?: side| leg)?"), UPRIGHT)
+            triangle.put(sides, take_measure(reading, "adjacent(?: side| leg)?"), BASE)
     else:
         triangle.height = take_measure(
             reading, "(?:(?:dashed|dotted|perpendicular|vertical) )*(?:height|altitude)", "high|tall"
@@ -256,11 +264,12 @@ def _take_sides(reading: Reading, triangle: _Triangle) -> None:
     if found := reading.take(f"(?:‹2› )?{legs}{{IS}}{listed % 1}"):
         two = measures(_shared_unit(found["list"]))
     elif found := reading.take(
-        f"(?:(?:both|‹2›|all|all ‹3›) )?(?:legs|(?:equal )?sides|each (?:side|leg))(?: lengths?)?{{IS}}{size}(?: each| long)?"
+        f"(?:(?:both|‹2›|all|all ‹3›) )?(?:legs|(?:equal )?sides|each (?:side|leg))"
+        f"(?: lengths?)?{{IS}}{size}(?: each| long)?"
     ):
         two = [Measure.of(found["size"])] * 2
-        free = range(3) if "equilateral" in triangle.kinds or found[0].lower().startswith("all") else free  # type: ignore[assignment]
-        two += two[:1] * (len(free) == 3 and isinstance(free, range))
+        if "equilateral" in triangle.kinds or found[0].lower().startswith("all"):
+            free, two = (UPRIGHT, BASE, HYPOTENUSE), two[:1] * 3
     for side in two:
         triangle.put(sides, side, *free)
     which = "(?:(?:‹1›|another|the other|the (?:short|long)(?:er)?|the (?:second|third))(?: of the)? )?"
@@ -281,13 +290,16 @@ def _shared_unit(text: str) -> str:
     )
 
 
-def _take_angles(reading: Reading, triangle: _Triangle) -> None:
+def _take_angles(reading: Reading, triangle: Triangle) -> None:
+    found: Found | None
+
     def angle(text: str) -> Measure:
         return Measure.of(text + "°" if text.endswith("›") else text)
 
     angles = triangle.angles
     for found in reading.take_all(
-        f"angle (?:at )?(?:(?-i:[A-Z](?=[A-Z]{{2}})))?(?P<at>(?-i:[A-Z]))(?-i:[A-Z])?(?= ?[=:]| is| of| ‹| label| measur){{IS}}(?P<size>{_LOOSE_ANGLE})",
+        f"angle (?:at )?(?:(?-i:[A-Z](?=[A-Z]{{2}})))?(?P<at>(?-i:[A-Z]))(?-i:[A-Z])?(?= ?[=:]| is| of| ‹"
+        f"| label| measur){{IS}}(?P<size>{_LOOSE_ANGLE})",
         "(?P<at>{CAPITAL}) ?= ?(?P<size>{NUM}°)",
         f"(?:angle (?:of )?)?(?P<size>{_ANGLE})(?: angle)? at (?P<at>{{CAPITAL}})",
     ):
@@ -306,8 +318,14 @@ def _take_angles(reading: Reading, triangle: _Triangle) -> None:
         if len(given) != 2:
             raise Declined(f'"{found.words()}" needs just two sides to lie between; correct the description.')
         triangle.put(angles, angle(found[1]), 3 - sum(given))
+    if "isosceles" in triangle.kinds and (
+        found := reading.take("‹2› ({NUM}°) angles", "‹2› (?:equal )?angles of ({NUM}°)")
+    ):
+        triangle.put(angles, angle(found[1]), LEFT)
+        triangle.put(angles, angle(found[1]), RIGHT)
     loose = reading.take_all(
-        f"(?:(?:‹[123]›|the third|the other|another|unknown|missing|acute|interior|base) )*angles?{{IS}}(?P<list>{_LOOSE_ANGLE}(?:{{AND}}{_LOOSE_ANGLE}){{0,2}})",
+        f"(?:(?:‹[123]›|the third|the other|another|unknown|missing|acute|interior|base) )*angles?{{IS}}"
+        f"(?P<list>{_LOOSE_ANGLE}(?:{{AND}}{_LOOSE_ANGLE}){{0,2}})",
         r"(?P<list>{INT}°?-{INT}°?-‹90›°?)",
         "(?P<list>{NUM}°)",
     )
@@ -325,148 +343,23 @@ def _take_angles(reading: Reading, triangle: _Triangle) -> None:
             value,
             *((LEFT,) if square else (RIGHT, TOP) if "right" in triangle.kinds else (LEFT, RIGHT, TOP)),
         )
+    legs = triangle.sides[BASE] or triangle.sides[UPRIGHT]
+    sided = (
+        (legs and not reading.said("opposite|adjacent")) if "right" in triangle.kinds else any(triangle.sides)
+    )
     if (
-        values
-        and (triangle.names or any(triangle.sides))
+        (triangle.names or sided)
         and "equilateral" not in triangle.kinds
-        and any(v.size != 90 for v in values)
+        and any(each.size != 90 for each in values)
     ):
-        if triangle.names or [bool(side) for side in triangle.sides] != [
-            False,
-            "right" in triangle.kinds,
-            False,
-        ]:
-            reading.doubt(loose[0], "The words do not say which corner has this angle")
-    if "right" in triangle.kinds and values:
-        triangle.put(triangle.sides, take_measure(reading, "opposite(?: side)?"), UPRIGHT)
-        triangle.put(triangle.sides, take_measure(reading, "adjacent(?: side)?"), BASE)
-
-
-def _solve(sides: list[float | None], angles: list[float | None]) -> list[float] | None:
-    """The three angles, if the known parts fix them. Where two triangles fit, this gives the acute one."""
-    known = [i for i in range(3) if angles[i]]
-    size = [side or 0 for side in sides]
-    if all(size):
-        if 2 * max(size) >= sum(size) * (1 - 1e-9):
-            raise Declined(
-                "These sides make no triangle, as one is no shorter than the other two together; correct them."
-            )
-        return [
-            math.degrees(
-                math.acos(
-                    (size[i - 1] ** 2 + size[i - 2] ** 2 - size[i] ** 2) / (2 * size[i - 1] * size[i - 2])
-                )
-            )
-            for i in range(3)
-        ]
-    if len(known) >= 2:
-        rest = 180 - sum(angles[i] or 0 for i in known[:2])
-        return [angles[i] or 0 if i in known[:2] else rest for i in range(3)]
-    if known and sum(map(bool, size)) == 2:
-        i, turn = known[0], math.radians(angles[known[0]] or 0)
-        if not size[i]:
-            size[i] = math.sqrt(
-                size[i - 1] ** 2 + size[i - 2] ** 2 - 2 * size[i - 1] * size[i - 2] * math.cos(turn)
-            )
-            return _solve([*size], angles)
-        j = next(j for j in range(3) if j != i and size[j])
-        if (sine := size[j] * math.sin(turn) / size[i]) > 1 + 1e-9:
-            raise Declined("These sides and angles make no triangle; correct them.")
-        return _solve(
-            [None] * 3, [math.degrees(math.asin(min(sine, 1))) if k == j else angles[k] for k in range(3)]
-        )
-    return None
-
-
-def _angles(reading: Reading, triangle: _Triangle) -> list[float]:
-    """The shape: what the words fix, and an ordinary look for the rest."""
-    kinds = triangle.kinds
-    *sides, height = sizes(*triangle.sides, triangle.height)
-    angles = [angle and angle.size for angle in triangle.angles]
-    if sum(angle or 0 for angle in angles) > 180.5 or any((angle or 0) >= 180 for angle in angles):
-        raise Declined("The triangle's angles add up to more than 180°; correct them.")
-    if "right" in kinds:
-        angles[LEFT] = angles[LEFT] or 90
-    guesses: list[dict[int, float]] = [{}]
-    if "equilateral" in kinds:
-        guesses = [{LEFT: 60, RIGHT: 60}]
-    elif "isosceles" in kinds:
-        foot = 45 if "right" in kinds else angles[LEFT] or angles[RIGHT] or (180 - (angles[TOP] or 44)) / 2
-        if height and sides[BASE]:
-            foot = math.degrees(math.atan(2 * height / sides[BASE]))
-        guesses += [{RIGHT: foot}, {LEFT: foot, RIGHT: foot}]
-        if "right" not in kinds and not all(sides):
-            sides[UPRIGHT] = sides[HYPOTENUSE] = sides[UPRIGHT] or sides[HYPOTENUSE]
-    elif height and (base := sides[BASE]) and not any(angles):
-        slant = sides[UPRIGHT] or sides[HYPOTENUSE]
-        foot = math.sqrt(max(slant**2 - height**2, 0)) if slant else base * 0.36
-        foot = foot if sides[UPRIGHT] or not slant else base - foot
-        guesses += [
-            {
-                LEFT: math.degrees(math.atan2(height, foot)),
-                RIGHT: math.degrees(math.atan2(height, base - foot)),
-            }
-        ]
-    else:
-        spare = 180 - sum(angle or 0 for angle in angles)
-        left = 115 if "obtuse" in kinds else 72
-        guesses += [{RIGHT: spare * 0.42}] * any(angles) + [
-            {LEFT: left},
-            {LEFT: left, RIGHT: (180 - left) * 0.42},
-            {TOP: spare * 0.58},
-        ]
-    solved = next(
-        filter(None, (_solve(sides, [angles[i] or guess.get(i) for i in range(3)]) for guess in guesses)),
-        None,
-    )
-    if not solved or min(solved) <= 0 or not _fits(triangle, solved, sides, angles, height):
-        raise Declined("The triangle's sides, angles and kind do not agree; correct one of them.")
-    given = [i for i in range(3) if angles[i]]
-    if (
-        len(given) == 1
-        and sum(map(bool, sides)) == 2
-        and 0 < (sides[given[0]] or 0) < max(side or 0 for side in sides)
-    ):
-        reading.doubts.append(
-            "Two different triangles have these sides and this angle; the acute one is drawn."
-        )
-    return solved
-
-
-def _fits(
-    triangle: _Triangle,
-    solved: list[float],
-    sides: list[float | None],
-    angles: list[float | None],
-    height: float | None,
-) -> bool:
-    sines = [math.sin(math.radians(angle)) for angle in solved]
-    scales = [side / sine for side, sine in zip(sides, sines, strict=True) if side]
-    scales += [height / sines[LEFT] / sines[RIGHT]] if height else []
-    equal = sum(abs(a - b) < 0.5 for a, b in itertools.combinations(solved, 2))
-    true = {
-        "equilateral": equal == 3,
-        "isosceles": equal > 0,
-        "scalene": not equal,
-        "acute": max(solved) < 90,
-    }
-    true |= {"obtuse": max(solved) > 90, "right": True, "right somewhere": abs(max(solved) - 90) < 1}
-    return (
-        all(true[kind] for kind in triangle.kinds)
-        and all(
-            abs(angle - found) <= (1.5 if all(sides) else 0.51)
-            for angle, found in zip(angles, solved, strict=True)
-            if angle
-        )
-        and max(scales, default=0) <= min(scales, default=0) * (1 + TOLERANCE)
-    )
+        reading.doubt(loose[0], "The words do not say which corner has this angle")
 
 
 def _figure(
-    reading: Reading, triangle: _Triangle, figure: Figure | None = None, origin: XY = (0, 0), scale: float = 1
+    reading: Reading, triangle: Triangle, figure: Figure | None = None, origin: XY = (0, 0), scale: float = 1
 ) -> Figure:
     figure = figure or Figure()
-    angles = _angles(reading, triangle)
+    angles = solved_angles(reading, triangle)
     square = [abs(angle - 90) < 1 and bool(triangle.kinds & {"right", "right somewhere"}) for angle in angles]
     if min(angles) < NARROWEST:
         reading.notes.append(NOT_TO_SCALE)
@@ -480,26 +373,22 @@ def _figure(
     figure.polygon(corners, triangle.names)
     for i, (side, angle) in enumerate(zip(triangle.sides, triangle.angles, strict=True)):
         after, before = corners[i - 2], corners[i - 1]
-        figure.name_side(side and side.text, after, before)
+        figure.name_side(text_of(side), after, before)
         if angle or square[i]:
             figure.corners.append(
                 Corner(
                     corners[i],
                     after,
                     before,
-                    angle and angle.text,
+                    text_of(angle),
                     square[i] or bool(angle and angle.size == 90),
                 )
             )
         equal = any(abs(angles[i] - angles[j]) < 0.5 for j in range(3) if j != i)
         if equal and triangle.kinds & {"isosceles", "equilateral"}:
             figure.ticks.append((after, before))
-    if equal_marks := reading.take(
-        "(?:tick|hash|congruence) marks(?: on (?:the )?(?:‹[23]› )?(?:equal )?sides)?",
-        "equal sides(?: marked)?",
-    ):
-        if not figure.ticks:
-            reading.doubt(equal_marks, "The words do not say which sides are equal")
+    if figure.ticks:
+        reading.take_all("(?:tick|hash|congruence) marks", "(?:‹[23]› )?equal sides")
     if triangle.height:
         top, foot = corners[TOP], (corners[TOP][0], origin[1])
         nearer, farther = sorted(corners[1:], key=lambda corner: abs(corner[0] - foot[0]))

@@ -72,7 +72,7 @@ def read(reading: Reading) -> Graphic | None:
         return None
     stated = reading.take("(‹[23]›)[ -](?:(?:overlapping|intersecting) )?(?:circles?|sets?)")
     shading = reading.take(
-        "(?:the )?(?P<what>intersection|overlap|union|[a-z] ?[∩∪] ?[a-z])(?: is)? shaded",
+        "(?:with )?(?:the )?(?P<what>intersection|overlap|union|[a-z] ?[∩∪] ?[a-z])(?: is)? shaded",
         "shad\\w+ (?:the )?(?P<what>intersection|overlap|union|[a-z] ?[∩∪] ?[a-z])",
     )
     names, contents = _listed_sets(reading)
@@ -114,8 +114,10 @@ def _listed_sets(reading: Reading) -> tuple[list[str], dict[Zone, str]]:
 def _described_sets(reading: Reading) -> tuple[list[str], dict[Zone, str]]:
     """Reads "of cats and dogs: cats only 5, both 3, dogs only 7, neither 2"."""
     found = reading.take(
-        r"(?:of|for|comparing|with|showing|label+ed|diagram[:,]?)(?: (?:sets|circles|label+ed))* (?!with|of|for|comparing|showing|label|sets|circles)"
-        r"(?P<names>(?:(?!only|both)[^:;.(]){1,80}? and (?:(?! with |only)[^:;.,(]){1,30})(?=[:;.,(]| with |$)"
+        r"(?:of|for|comparing|with|showing|label+ed|diagram[:,]?)(?: (?:sets|circles|label+ed))* (?!with|of"
+        r"|for|comparing|showing|label|sets|circles)"
+        r"(?P<names>(?:(?!only|both)[^:;.(]){1,80}? and (?:(?! with |only)[^:;.,(]){1,30})(?=[:;.,(]| with "
+        r"|$)"
     )
     names = items(found, "names") if found else []
     if not all(is_name(name) for name in names):
@@ -138,7 +140,8 @@ def _described_sets(reading: Reading) -> tuple[list[str], dict[Zone, str]]:
     for source, zone in zones.items():
         if found := reading.take(
             f"(?<![a-z›] )(?P<what>{{NUM}}) (?:(?:in|like|have|play|are|own) )?(?:{source})",
-            f"(?:{source})(?: ?[:=] ?| has | is | contains | )(?P<what>(?:(?!(?:,| and)? (?:{anywhere})\\b)[^;.]){{1,80}})",
+            f"(?:{source})(?: ?[:=] ?| has | is | contains | )"
+            f"(?P<what>(?:(?!(?:,| and)? (?:{anywhere})\\b)[^;.]){{1,80}})",
         ):
             contents[zone] = (
                 plain(found["what"])
