@@ -13,7 +13,7 @@ __all__ = ["read_svg", "write_svg"]
 
 FORMAT = 1
 PATHS_PER_ELEMENT = 400  # renderers and editors slow down on longer path data
-_PEN = 'fill="none" stroke="#000" stroke-linecap="round" stroke-linejoin="round"'
+_PEN = 'stroke-linecap="round" stroke-linejoin="round"'
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -45,11 +45,11 @@ def _mark(mark: Mark, number: int) -> str:
     if len(mark.paths) == 1 and len(mark.paths[0]) == 1:
         x, y = map(_number, mark.paths[0][0])
         return f'<circle {what} cx="{x}" cy="{y}" r="{_number(mark.width / 2)}" fill="#000" stroke="none"/>'
-    pen = f'stroke-width="{_number(mark.width)}"'
+    # Paint is on each element, since what an editor makes from it would inherit a group's.
+    fill = 'fill="#000" fill-rule="evenodd"' if mark.filled else 'fill="none"'
+    pen = f'{fill} stroke="#000" stroke-width="{_number(mark.width)}"'
     if mark.dash:
         pen += f' stroke-dasharray="{" ".join(f"{size:.5g}" for size in mark.dash)}"'
-    if mark.filled:
-        pen += ' fill="#000" fill-rule="evenodd"'
     if mark.filled or len(mark.paths) <= PATHS_PER_ELEMENT:
         return f'<path {what} {pen} d="{_data(mark.paths)}"/>'
     starts = range(0, len(mark.paths), PATHS_PER_ELEMENT)

@@ -197,14 +197,15 @@ class _Composer:
             point_size=medium.point_size,
             head_length=medium.head_length,
         )
-        drawing = part(room)
-        layout = lay_out(drawing, size, lettering, self.profile, alone)
-        if drawing.exact and not self._fits(layout, used):
-            width, height = (room - max(need - room, 0) for need, room in zip(layout.size, size, strict=True))
-            if min(width, height) > 0:
-                layout = lay_out(
-                    part(replace(room, width=width, height=height)), size, lettering, self.profile, alone
-                )
+        for _ in range(MOST_REFITS):
+            drawing = part(room)
+            # Simplifying can ease a scaled drawing outwards, so that one is scaled to the lesser room.
+            within = size if drawing.exact else (room.width, room.height)
+            layout = lay_out(drawing, within, lettering, self.profile, alone)
+            wider, higher = (max(need - side, 0) for need, side in zip(layout.size, size, strict=True))
+            room = replace(room, width=room.width - wider, height=room.height - higher)
+            if self._fits(layout, used) or min(room.width, room.height) <= 0:
+                break
         return layout
 
 

@@ -1,14 +1,14 @@
 """Readies a drawing for layout: drops what has no extent, and scales it to leave space for its labels."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from tacbatch.drawing.model import XY, Drawing, Line, Path
+from tacbatch.drawing.model import XY, Drawing, Line
+from tacbatch.drawing.placing import moved
 from tacbatch.drawing.proximity import Floats, norm
 from tacbatch.errors import Declined
-from tacbatch.sheets.geometry import as_path, reach
+from tacbatch.sheets.geometry import reach
 from tacbatch.sheets.labels import LEAD_LENGTHS
 from tacbatch.sheets.lettering import Lettering
 
@@ -69,7 +69,7 @@ def fit(drawing: Drawing, room: XY, lettering: Lettering, prefer_codes: bool) ->
             if scale >= LEAST_FOR_WORDS * largest:
                 break
         scale = max(scale, LEAST_FOR_WORDS * largest)
-    return _mapped(drawing, lambda points: (points - low) * scale), scale
+    return moved(drawing, lambda points: (points - low) * scale), scale
 
 
 def _label_space(
@@ -138,26 +138,3 @@ def _vertices(drawing: Drawing) -> list[XY]:
     paths = [line.points for line in drawing.lines] + [arrow.shaft.points for arrow in drawing.arrows]
     paths += [area.outline for area in drawing.areas] + [(point.at,) for point in drawing.points]
     return [point for path in paths for point in path]
-
-
-def _mapped(drawing: Drawing, move: Callable[[Floats], Floats]) -> Drawing:
-    def path(points: Path) -> Path:
-        return as_path(move(np.array(points)))
-
-    def line(old: Line) -> Line:
-        return replace(old, points=path(old.points))
-
-    return replace(
-        drawing,
-        lines=tuple(map(line, drawing.lines)),
-        arrows=tuple(replace(arrow, shaft=line(arrow.shaft)) for arrow in drawing.arrows),
-        areas=tuple(
-            replace(area, outline=path(area.outline), holes=tuple(path(hole) for hole in area.holes if hole))
-            for area in drawing.areas
-        ),
-        points=tuple(replace(point, at=path((point.at,))[0]) for point in drawing.points),
-        labels=tuple(
-            replace(label, at=path((label.at,))[0], near=label.near and path((label.near,))[0])
-            for label in drawing.labels
-        ),
-    )

@@ -271,18 +271,16 @@ class Placer:
         if self._leads:
             blocked |= shapely.dwithin(leads, shapely.MultiLineString(self._leads), CLEAR + 2 * radius)
         for index in [index for index in np.argsort(cost, kind="stable") if not blocked[index]][:LEADS_TRIED]:
-            if self._standard.slant is None or self._runs_clean(
-                at, ends[index], radius, holder, self._standard.slant
-            ):
+            if self._runs_clean(at, ends[index], radius, holder):
                 start, end = as_path([at, ends[index]])
                 return Placed(label, block, _box(boxes[index]), (start, end), self._standard.slant is None)
         return None
 
-    def _runs_clean(self, start: Floats, end: Floats, radius: float, holder: Bools, slant: float) -> bool:
+    def _runs_clean(self, start: Floats, end: Floats, radius: float, holder: Bools) -> bool:
         """Whether a lead line crosses squarely whatever it comes near, and keeps off other parts' symbols."""
-        points = _along(start, end)
+        points, slant = _along(start, end), self._standard.slant
         others = self._anchors[norm(self._anchors - start) > ON_INK]
-        if len(others) and norm(points[:, None] - others).min() < CLEAR + 2 * radius:
+        if slant and len(others) and norm(points[:, None] - others).min() < CLEAR + 2 * radius:
             return False
         (local,) = np.nonzero(_within(self._ink, enclose([(*start, *start), (*end, *end)]), 12.0))
         if not len(local):
@@ -294,6 +292,8 @@ class Placer:
         near = (aside - self._radii[local] - radius < CLEAR) & ~holder[local]
         if (near & self._is_symbol[local]).any():
             return False
+        if slant is None:
+            return True
         meetings = along[near & (aside < SAMPLE_STEP * 0.6)]
         if meetings.max(initial=0) > math.dist(start, end) - 2 * CLEAR:
             return False

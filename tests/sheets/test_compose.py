@@ -397,3 +397,9 @@ def test_a_small_spot_is_solid_and_a_large_one_textured(radius, role):
     result = compose(exact(Line(circle(0, 0, radius)), areas=(Area(circle(0, 0, radius)),)))
     assert [mark.role for mark in result.sheets[0].marks] == [role, "outline"]
     assert not result.findings
+
+
+def test_a_drawing_that_simplifying_widens_is_scaled_down_and_not_declined():
+    fence = Drawing(lines=tuple(Line(((x, 0), (x, 40))) for x in (0, 2.6, 5.2, 234.8, 237.4, 240)))
+    result = compose(fence, profile=sheets.load_profile("index"))
+    assert not errors(result.findings)

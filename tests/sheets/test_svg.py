@@ -28,7 +28,7 @@ def edited(old, new, sheet=BOX):
 
 
 def with_added(markup):
-    return edited(r'</g>\n<g id="leads"', f'{markup}</g><g id="leads"')
+    return edited(r'</g>\n<g id="leads"', f'<g fill="none" stroke="#000">{markup}</g></g><g id="leads"')
 
 
 def rules(sheet):
@@ -117,6 +117,13 @@ def test_inkscape_edits_are_read_and_checked(inkscape):
     read = inkscape(BOX, actions)
     assert read.runs[1].at == pytest.approx((BOX.runs[1].at[0] - 20 * 25.4 / 96, BOX.runs[1].at[1]), abs=0.01)
     assert rules(read) == {"LB-1", "LB-4"}
+
+
+def test_strokes_that_inkscape_turned_into_outlines_rise_the_same_and_still_pass(inkscape):
+    read = inkscape(BOX, "select-by-id:outline-1-solid;object-stroke-to-path")
+    assert read.marks[0].filled
+    assert shapely.hausdorff_distance(shape(read.marks[0]), shape(BOX.marks[0])) < 0.05
+    assert not sheets.check(read)
 
 
 def in_illustrators_manner(sheet, size):

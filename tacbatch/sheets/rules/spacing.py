@@ -36,11 +36,16 @@ def line_gaps(survey: Survey) -> Iterator[Finding]:
     pinched = pairs.pinched & ~_joined_at_symbol(survey, one, other)
     wedged = pairs.alongside(LONGEST_WEDGE) & (pairs.gap > 0) & (pairs.gap < LEAST_GAP)
     gaps, places = pairs.gap.copy(), pairs.places
+    (suspects,) = np.nonzero(pinched | wedged)
+    for mark, body in zip(survey.marks, survey.skeletons, strict=True):
+        if mark.filled and len(suspects):  # the two edges of a narrow solid have no gap between them
+            within = suspects[shapely.intersects_xy(body, *places[suspects].T)]
+            pinched[within] = wedged[within] = False
     if survey.grid and pinched.any():
         gaps[pinched] = _raised_gaps(survey, survey.grid, pairs.first[pinched], pairs.second[pinched])
     reported: list[np.ndarray] = []
-    for suspects, is_pinch in ((pinched, True), (wedged, False)):
-        (indices,) = np.nonzero(suspects & (gaps < LEAST_GAP))
+    for faulty, is_pinch in ((pinched, True), (wedged, False)):
+        (indices,) = np.nonzero(faulty & (gaps < LEAST_GAP))
         indices = indices[np.argsort(gaps[indices], kind="stable")]
         # Pinches side by side are one fault, and so is all of a wedge.
         spots = places[indices if is_pinch else pairs.narrowest[indices]]
