@@ -67,6 +67,15 @@ def take_intervals(reading: Reading, marks: list[Mark]) -> list[Interval]:
             )
             reading.notes.append(f"In interval notation: {'(['[shut[0]]}{low}, {high}{')]'[shut[1]]}")
     stated = []
+    for found in reading.take_all(
+        "(?:all )?(?:the )?(?:real )?(?:numbers|values) (?P<relation>[<>]=?) (?P<end>{NUM})"
+    ):
+        end, included = round(number(found["end"]), 9), found["relation"].endswith("=")
+        stated.append(
+            (end, math.inf, included, False)
+            if found["relation"][0] == ">"
+            else (-math.inf, end, False, included)
+        )
     for formula in take_formulas(reading):
         if solution := _solved(formula):
             stated.append(solution)
@@ -138,6 +147,7 @@ def _described(reading: Reading) -> tuple[list[tuple[float, float, bool, bool]],
             f"(?:{stroke}|segment|joined|connected)(?<!number line) (?:in )?between(?: them| the {{INT}}"
             f"| (?P<range>{{NUM}} and {{NUM}}))?",
             "(?:shaded|shading|segment|interval|highlighted) (?P<range>{RANGE})",
+            "(?:joined|connected) (?:by|with) a (?:(?:thick|bold|solid) )?(?:line|segment)(?P<range>)",
         )
     )
     marked = (

@@ -105,7 +105,8 @@ def take_data(reading: Reading) -> list[Datum]:
     )
     joins = r"(?: ?[:=] ?| - | \(| (?:at|with|has|had|is|was|got|scored) | )"
     forms = (
-        rf"{start}{name}{joins}{_VALUE}(?:(?<=[›%])\))?(?P<counted> (?!and )[a-z]+)?{end}",
+        rf"{start}{name}{joins}{_VALUE}(?:(?<=[›%])\))?(?P<counted> (?:[a-z]{{2,}}s|people|children"
+        rf"|(?<=‹1› )(?!and )[a-z]{{3,}}))?{end}",
         rf"(?:{start}|(?<=› ))(?P<name>[^\W\d]+) {_VALUE}(?P<counted>)(?= [^\W\d]+ ‹[^›]*›|\.?$)",
         rf"{start}{_VALUE} (?:(?:for|on|in|like|chose|prefer) )?{name}(?P<counted>){end}",
     )
@@ -166,10 +167,11 @@ def take_subject(reading: Reading, kind: str) -> str | None:
     )
     found = reading.take(
         rf"(?:{kind}),? (?:(?:{link}) )?(?P<subject>{{QUOTED}}) ?[:,.]?",
-        rf"(?:{kind}),? (?:{link}) (?P<subject>(?:(?!(?<![a-z])(?:{asks})\b)(?:[^‹:.;,>]"
-        rf"|(?:(?<=in )|(?<=class )|(?<=year )|(?<=grade ))‹\d+›)){{1,90}}+)(?:[:.;]|,(?= from |[^,]*[‹>])"
+        rf"(?:{kind}),? (?:{link}) (?P<subject>(?:(?! - |(?<![a-z])(?:{asks})\b)(?:[^‹:.;,>]"
+        rf"|(?:(?<=in )|(?<=class )|(?<=year )|(?<=grade ))‹\d+›)){{1,90}}+)(?:[:.;]| -(?= )"
+        rf"|,(?= from |[^,]*[‹>])"
         rf"|(?<= )(?=with ))",
-        rf"(?:{kind})(?P<subject>)(?: (?:{link}|with))?(?: ?[:,.]| -(?= ))?",
+        rf"(?:{kind})(?P<subject>)(?: (?:{link}|with|{{SPLIT}} into))?(?: ?[:,.]| -(?= ))?",
         mark=";",
     )
     return found.words("subject") or None if found else None

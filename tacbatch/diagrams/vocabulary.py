@@ -50,7 +50,7 @@ _PHRASES = {
         r"(?:between {NUM} and {NUM}|(?:from )?{NUM} ?(?:°[CF]? ?)?(?:up to|to|through|thru|-|\.\.+) ?{NUM})"
     ),
     "STEP": "(?:(?:in|with|at|by) )?(?:(?:steps?|increments?|intervals?|scale)(?: size)?(?: of| =|:)?"
-    "|(?:count(?:ing|s)?|go(?:ing|es) up|scaled|marked|numbered) (?:by|in)|every) {NUM}(?:'?s)?"
+    "|(?:count(?:ing|s)?|go(?:ing|es) up|scaled|marked|numbered) (?:by|in)|every) {NUM}(?:'?s| units?)?"
     "(?! ?(?:to|-) ?‹)",
     "PARTS": f"(?:{'|'.join(PARTS)})s",
     "LABELLED": "(?:label+ed|marked|named|called)(?: as| with| by)?,?",

@@ -43,10 +43,10 @@ FAMILIES = {
     ),
     "grids": r"grid|geoboard|rows|hundreds?[ -]square",
     "fractions": (
-        r"fractions?|shaded?|colou?red|divided|split|cut|partitioned|sliced|equal|halves|quarters"
-        r"|\w+(?:th|rd)s"
+        r"fractions?|[¼-¾⅐-⅞]|\d+/\d+|half|halves|quarters?|\w+(?:th|rd)s?|shaded?|colou?red|divided|split"
+        r"|cut|partitioned|sliced|equal"
     ),
-    "solids": r"cube|cuboid|cylinder|cone|sphere|prism|pyramid|solid",
+    "solids": r"cube|cuboid|cylinder|cone|sphere|prism|pyramid|solid|box",
     "triangles": r"triangle|△\w*",
     "shapes": (
         r"square|rectangle|oblong|parallelogram|rhombus|trapez\w+|kite|quadrilateral|\w+gon"

@@ -77,7 +77,12 @@ def _angles(reading: Reading, figure: Figure) -> None:
     total = next((size for source, size in TOTALS.items() if reading.take(source)), None)
     kind = reading.take(f"({'|'.join(KINDS)})(?= angle)")
     reading.take("‹[234]›(?= (?:adjacent )?angles)", *["="] * bool(named))
+    called = None if total else reading.take("(?<=° ){LABELLED} ({LETTER})")
     given = _take_sizes(reading)
+    if called and len(given) == 1:
+        given = [Measure(called[1], given[0].size)]
+    elif called:
+        reading.doubt(called, "This is not drawn")
     if total:
         given += [Measure("")] * (2 - len(given))
         unknown = sum(each.size is None for each in given)

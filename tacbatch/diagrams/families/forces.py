@@ -18,7 +18,8 @@ BODY = 0.2  # half the side of the box, where the longest arrow is 1
 SHORTEST = 0.35
 MAX_ARROWS = 6
 FILLER = (
-    "force forces vector vectors arrow arrows acting acts pointing points directed magnitude act free body"
+    "force forces vector vectors arrow arrows acting acts pointing points directed magnitude act free body "
+    "pulling pushing"
 )
 
 _COMPASS = {

@@ -215,7 +215,8 @@ def _stated(reading: Reading) -> list[Whole]:
     wholes: list[Whole] = []
     for found in reading.take_all(
         f"{shape}{link} {fractions}(?: of it)?(?: is)?(?: {_SHADED})?",
-        f"{fractions}(?: {_SHADED})? (?:of|on|as|shown (?:on|as|with)|using) (?:an? |the )?{shape}"
+        f"{fractions}(?:(?: {_SHADED})? (?:of|on|as|shown (?:on|as|with)|using)| {_SHADED}) "
+        f"(?:an? |the )?{shape}"
         f"(?:,? (?:is )?{_SHADED})?",
     ):
         values = tokens(re.sub("(?i)half", "‹1/2›", found["values"]))
@@ -235,7 +236,7 @@ def _stated(reading: Reading) -> list[Whole]:
 def _described(reading: Reading) -> list[Whole]:
     """Models that are given by their looks. Each new mention of a shape starts a new group of them."""
     mention = (
-        f"(?:(?<!the )(?<!first )(?<!last )(?<!into )(?P<count>{{INT}}) |an? |another |^"
+        f"(?:(?<!the )(?<!in )(?<!first )(?<!last )(?<!into )(?P<count>{{INT}}) |an? |another |^"
         f"|(?<=[.:] )(?!{_SHAPE} (?:on|in|at) the))(?P<kinds>(?:{_ADJECTIVE},? )*)(?P<shape>{_SHAPE})s?"
         f"(?! (?:is |are )?{_SHADED}(?<!e shaded))"
     )

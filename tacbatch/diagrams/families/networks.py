@@ -167,7 +167,7 @@ def _statements(reading: Reading, graph: _Links, kind: str) -> None:
             reading.drop(*found.match.span())
             graph.chain(names)
             if reading.said("(?:rock|carbon|nitrogen) cycle") or not reading.said(
-                ":|life[ -]?cycle|food chain|from|stages|steps"
+                ":|(?:life|water)[ -]?cycle|food chain|from|stages|steps"
             ):
                 reading.doubt(found, "The arrows follow the order of this list, which may not be meant")
 

@@ -22,6 +22,7 @@ DEPTH = (0.42, 0.32)  # how one unit of depth moves a point
 FILLER = "geometric shape solid d dimensional right circular hidden edges dashed outline"
 
 _SOLID = (
+    "box(?=,?(?: measuring)? {LENGTH}(?: long| by| ×))|"
     "cube|cuboid|rectangular (?:prism|solid|box)|cylinder|cone|sphere|triangular prism"
     "|square(?:[ -]based)? pyramid|pyramid(?= with a square base)"
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tacbatch.diagrams.phrases import take_subject
 from tacbatch.diagrams.reading import Reading
 from tacbatch.diagrams.sketch import HALF_TICK, Sketch, require
-from tacbatch.diagrams.vocabulary import number, span
+from tacbatch.diagrams.vocabulary import number, pattern, span
 from tacbatch.drawing.model import Drawing, Graphic, Room
 from tacbatch.errors import Declined
 
@@ -73,6 +73,9 @@ def read(reading: Reading) -> Graphic | None:
         )
         for each in found
     ]
+    for each in found:
+        if pattern("with a|label+ed|marked|shown|arrows?|highlighted").search(each["event"]):
+            reading.doubt(each, "Check that all of this is the event's name")
     if not 2 <= len(events) <= MAX_EVENTS:
         raise Declined(
             f"A timeline needs 2 to {MAX_EVENTS} dated events, as in '1914 war begins, 1918 war ends'."

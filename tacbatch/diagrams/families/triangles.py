@@ -131,7 +131,10 @@ def _take_triangle(reading: Reading) -> Triangle:
 def _take_names(reading: Reading, triangle: Triangle) -> None:
     if found := reading.take(f"(?<=triangle )(?:is )?(?:{{LABELLED}} )?({_VERTICES})"):
         triangle.names = re.findall("[A-Z]", found[1])
-    if found := reading.take("(?:vertices|corners)(?: of the triangle)?{IS}({NAME}{AND}{NAME}{AND}{NAME})"):
+    if found := reading.take(
+        "(?:vertices|corners)(?: of the triangle)?{IS}({NAME}{AND}{NAME}{AND}{NAME})",
+        "(?<=triangle ){LABELLED} ({CAPITAL}{AND}{CAPITAL}{AND}{CAPITAL})",
+    ):
         triangle.names = [name.strip('"') for name in pattern("{NAME}").findall(found[1])]
     if not triangle.names:
         named = reading.find_all(r"(?<![\w'])(?-i:[A-Z]{2})(?= ?=)")

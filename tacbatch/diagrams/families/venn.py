@@ -122,6 +122,8 @@ def _described_sets(reading: Reading) -> tuple[list[str], dict[Zone, str]]:
     names = items(found, "names") if found else []
     if not all(is_name(name) for name in names):
         raise Declined("The Venn diagram's sets were not understood; name them, as in 'of cats and dogs:'.")
+    if not names and (listed := reading.take(r"(?<=[,:] )[^\W\d]\w* and [^\W\d]\w*(?=[,;:.]|$)")):
+        names = items(listed)
     if not names:
         own = reading.find_all(r"(?<![\w›] )(?P<name>[^\W\d]\w*(?: \w+)?) only")
         names = [each.words("name") for each in own or reading.find_all(r"only (?P<name>[^\W\d]\w*)")]
@@ -139,7 +141,8 @@ def _described_sets(reading: Reading) -> tuple[list[str], dict[Zone, str]]:
     contents = {}
     for source, zone in zones.items():
         if found := reading.take(
-            f"(?<![a-z›] )(?P<what>{{NUM}}) (?:(?:in|like|have|play|are|own) )?(?:{source})",
+            f"(?:(?<![a-z›] )|(?<=with )|(?<=and ))(?P<what>{{NUM}}) (?:(?:in|like|have|play|are|own) )?"
+            f"(?:{source})",
             f"(?:{source})(?: ?[:=] ?| has | is | contains | )"
             f"(?P<what>(?:(?!(?:,| and)? (?:{anywhere})\\b)[^;.]){{1,80}})",
         ):
@@ -148,6 +151,6 @@ def _described_sets(reading: Reading) -> tuple[list[str], dict[Zone, str]]:
                 if len(tokens(found["what"])) == 1 and found["what"][0] == "‹"
                 else found.words("what")
             )
-            if re.search(r"›.*[a-z].*‹|‹.*,.*[a-z]", found["what"]):
+            if re.search(r"›.*[a-z]|\b(?:with|shaded|label|circle)", found["what"]):
                 reading.doubt(found, "Check that all of this belongs in one region")
     return names, contents

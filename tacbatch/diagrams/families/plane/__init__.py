@@ -142,6 +142,8 @@ def _ranges(reading: Reading) -> tuple[Scale | None, Scale | None, tuple[str, st
         ]
         ticks = tuple((n * math.pi / 2, text) for n, text in zip(halves, texts, strict=True))
         scales[0] = Scale(low * math.pi, high * math.pi, names=ticks)
+    if found := reading.take("(?:from|between) x ?= ?{NUM} (?:to|and) (?:x ?= ?)?{NUM}"):
+        scales[0] = Scale(*span(found[0]))
     tail = "(?P<range>{RANGE})(?P<degrees>°)?(?:,? (?P<step>{STEP}))?"
     both = reading.take(
         f"(?:x-? ?(?:axis )?and y(?:[ -]?ax[ei]s)?|(?<!x-)(?<!y-)axes|(?:each|both) ax[ei]s):? {_RUNS}{tail}",

@@ -79,6 +79,10 @@ def take_graphs(
     domains = piece.take_all(
         "(?:for|if|when|where) (?:(?P<low>{NUM}) ?(?P<above><=?) ?)?x ?(?P<relation>[<>]=?) ?(?P<end>{NUM})"
     )
+    for found in piece.take_all(
+        "(?<!line )(?:from|to|at|between|when|where|if) [xy] ?= ?{NUM}(?! ?(?:[-+*/^(]|[a-z](?![a-z])))"
+    ):
+        piece.doubt(found, "This names a place, and nothing is drawn for it")
     formulas = take_formulas(piece)
     vertex = piece.take(
         "(?:vertex|turning point|(?:lowest|highest) point(?: on the curve)?|minimum|maximum)(?: is| at| of"
@@ -326,7 +330,7 @@ def _looks(piece: Reading, graphs: list[Graph]) -> None:
                 raise Declined(f'The line does not go through "{found.words()}"; correct the description.')
         inequality = bool(graph.side)
         _shading(piece, graph, across, up)
-        if found := piece.take("(?P<broken>dashed|dotted|broken)|solid"):
+        if found := piece.take("(?:(?P<broken>dashed|dotted|broken)|solid)(?: boundary)?"):
             if inequality and graph.dashed != bool(found["broken"]):
                 raise Declined(f"A {found[0]} line does not fit the inequality; correct one of them.")
             graph.dashed = bool(found["broken"])
