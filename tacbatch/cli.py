@@ -1,5 +1,6 @@
 """The command line: options in, tables out."""
 
+import io
 import json
 import sys
 from dataclasses import asdict
@@ -166,9 +167,14 @@ def draw(
 
 
 @app.command()
-def check(sheets: Annotated[list[Path], Argument(metavar="SHEET.svg...")], as_json: Json = False) -> None:
-    """Measure sheets against the rules."""
-    checked = {sheet: tacbatch.check(sheet) for sheet in sheets}
+def check(
+    sheets: Annotated[list[Path], Argument(metavar="SHEET.svg...")],
+    medium: Medium = None,
+    paper: Paper = None,
+    as_json: Json = False,
+) -> None:
+    """Measure sheets against the rules, on the medium and paper that each names unless others are given."""
+    checked = {sheet: tacbatch.check(sheet, medium, paper) for sheet in sheets}
     if as_json:
         _print_json(
             {"sheets": [{"path": str(s), "findings": list(map(asdict, f))} for s, f in checked.items()]}
@@ -240,6 +246,10 @@ def _print_json(data: object) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # as stderr is: a narrow encoding must not stop a listing
     try:
         app(prog_name="tacbatch")
     except TacbatchError as error:

@@ -27,7 +27,8 @@ def picture_graphic(scene: Scene, inks: Mapping[str, NDArray[np.bool_]]) -> Grap
     ]
     if len(scene.items) > 1:
         notes = [f"In reading order: {', '.join(map(describe, scene.items))}.", *notes]
-    if len(views := {item.drawing.view for item in scene.items}) == 1 and (view := views.pop()):
+    views = {item.drawing.view for item in scene.items}
+    if len(views) == 1 and (view := views.pop()) not in ("", scene.view):
         notes = [f"{view.capitalize()} view.", *notes]  # SM-4
     groups = [[drawing] * item.count for item, drawing in zip(scene.items, drawings, strict=True)]
     part = functools.partial(_arrange, groups, scene.place)

@@ -28,6 +28,7 @@ class Item:
 class Scene:
     items: tuple[Item, ...]  # left to right, or top to bottom
     place: str = ""  # "left" or "above" if the words put the first item there, "row" if all are in one
+    view: str = ""  # the one that the words name
     notes: tuple[str, ...] = ()  # for the reader
     doubts: tuple[str, ...] = ()  # for the transcriber
 
@@ -50,7 +51,8 @@ def read_scene(caption: str, vocabulary: Vocabulary, requested: bool = True) -> 
     doubts: list[str] = []
     if len(set(views)) > 1 or (views and len(mentions) > 1):
         doubts.append("The words ask for views of several things, or several views. Check which is drawn.")
-    items = [_choose(mention, views[0] if views else "", notes, doubts) for mention in mentions]
+    view = views[0] if views else ""
+    items = [_choose(mention, view, notes, doubts) for mention in mentions]
     if sum(item.count for item in items) > MOST_COPIES or len(items) > MOST_KINDS:
         raise Declined(
             f"A picture holds at most {MOST_COPIES} things, of {MOST_KINDS} kinds. Split the figure."
@@ -67,7 +69,7 @@ def read_scene(caption: str, vocabulary: Vocabulary, requested: bool = True) -> 
         place = place or "row"
     if place in _TURNED:
         items.reverse()
-    return Scene(tuple(items), _TURNED.get(place, place), tuple(notes), tuple(doubts))
+    return Scene(tuple(items), _TURNED.get(place, place), view, tuple(notes), tuple(doubts))
 
 
 def describe(item: Item) -> str:

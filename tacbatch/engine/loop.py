@@ -33,6 +33,22 @@ class Run:
     report: Callable[[int, float], None]  # steps done, and the last loss
 
 
+def muon_and_adam(matrices: Sequence[Tensor], network: nn.Module) -> list[torch.optim.Optimizer]:
+    """Muon, which memorises far sooner, for the hidden matrices; AdamW for the network's other weights."""
+    rest = [weight for weight in network.parameters() if all(weight is not matrix for matrix in matrices)]
+    return [
+        torch.optim.Muon(matrices, weight_decay=0, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0, fused=True),
+    ]
+
+
+def epochs(examples: int, run: Run) -> Tensor:
+    """[steps, batch]: which examples each step takes, each once before any is taken again."""
+    shuffler, wanted = torch.Generator().manual_seed(run.seed), run.schedule.steps * run.schedule.batch
+    order = torch.cat([torch.randperm(examples, generator=shuffler) for _ in range(wanted // examples + 1)])
+    return order[:wanted].view(run.schedule.steps, -1)
+
+
 def fit(
     state: nn.Module, optimisers: Sequence[torch.optim.Optimizer], loss_at: Callable[[int], Tensor], run: Run
 ) -> None:

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 GRID = 16
+INK_LOGIT = -0.5  # a little under half cover, or a half-covered edge would come out ragged
 PATCH = 8  # pixels a side that one position of the fine layers covers
 
 
@@ -80,4 +81,4 @@ class VQVAE(nn.Module):
 
     def draw(self, tokens: Tensor) -> Tensor:
         """[batch, 256] tokens to an ink mask [batch, 256, 256]."""
-        return self.decode(self.codebook[tokens.view(-1, GRID, GRID)]) > 0
+        return self.decode(self.codebook[tokens.view(-1, GRID, GRID)]) > INK_LOGIT

@@ -104,9 +104,10 @@ def shop_files(
         }
         rendered = [sheet for sheet in rendered if sheet.place.figure in chosen]
     statuses = {record.id: record.status for record in records}
-    return export.shop_files(
-        rendered, export.Book(stem, stem, options.two_sided, statuses=statuses), settings
+    book = export.Book(
+        stem, options.title or stem, options.two_sided, options.author, str(options.date), statuses
     )
+    return export.shop_files(rendered, book, settings)
 
 
 def _heading(record: Record) -> str:

@@ -134,7 +134,7 @@ class _Book:
         shop = binding.shop_files(stem, self.records, rendered, options, settings)
         outputs = {f"shop/{self.profile.name}/{name}": content for name, content in shop.items()}
         outputs[f"{stem}.tactile{suffix}"] = binding.with_sheets(self.manuscript, self.records, rendered)
-        outputs[f"{stem}.sheets.pdf"] = export.sheets_pdf(rendered, stem)
+        outputs[f"{stem}.sheets.pdf"] = export.sheets_pdf(rendered, options.title or stem)
         outputs |= report_files(self._manifest({}), self.outcomes)
         return {name: content for name, content in outputs.items() if content}
 

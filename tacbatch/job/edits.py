@@ -42,14 +42,13 @@ class SheetFiles:
 
         The set stays together, as a newly drawn key might not match an edited graphic.
         """
-        edits = [name for name in self._edits.get(figure, ()) if name.startswith(self.inside)]
         names = self._names_written(figure) or list(fresh) or [f"{self.inside}{figure}.svg"]
-        if not any(name in names and fresh.get(name) != self._folder.read(name) for name in edits):
-            edits = [name for name in edits if name in fresh and fresh[name] != self._folder.read(name)]
-            if not edits:
-                return {}
-            names = list(dict.fromkeys([*names, *edits]))
-        sheets = {name: self._folder.read(name) for name in names}
+        edits = [
+            name
+            for name in self._edits.get(figure, ())
+            if (name in names or name in fresh) and self._folder.read(name) != fresh.get(name)
+        ]
+        sheets = {name: self._folder.read(name) for name in (*names, *edits)} if edits else {}
         for name, content in sheets.items():
             if content is None and name in fresh:
                 same = name not in self._written or self._written[name].sha256 == sha256(fresh[name])

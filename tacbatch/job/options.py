@@ -1,5 +1,6 @@
 """What a run is asked to do: `tacbatch.toml`, with the command's options laid over it."""
 
+import datetime
 import difflib
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -18,6 +19,7 @@ CHOICES = {
 _WANTED = {
     str: "text in quotes",
     int: "a whole number",
+    datetime.date: "a date with no quotes, such as 2027-01-31",
     bool: "true or false",
     tuple: "a list of texts in quotes",
     dict: 'a table such as { "old text" = "new text" }',
@@ -52,6 +54,9 @@ class Options:
     two_sided: bool = False
     approved_only: bool = False
     reprint: tuple[str, ...] = ()
+    title: str = ""  # these three go into the shop's files; the title defaults to the file's name
+    author: str = ""
+    date: datetime.date = datetime.date(1980, 1, 1)  # never today's, or the bytes would change daily
     figures: dict[str, Override] = field(default_factory=dict)  # by id or printed number
 
 
@@ -69,9 +74,10 @@ def _from_file(file: Path, manuscript: str) -> Options:
     except (OSError, ValueError) as error:
         raise InputError(f"{file} cannot be read ({error}). Correct it, and save it as UTF-8.") from error
     books = _tables(table.pop("books", {}), f"{file}: books")
-    by_book = {name: _laid_over(Options(), part, file) for name, part in books.items()}  # checks them all
+    for part in books.values():  # a mistake is reported whichever book it is under
+        _laid_over(Options(), part, file)
     options = _laid_over(Options(), table, file)
-    return _laid_over(options, books[manuscript], file) if manuscript in by_book else options
+    return _laid_over(options, books[manuscript], file) if manuscript in books else options
 
 
 def _laid_over(options: Options, table: dict[str, Any], file: Path) -> Options:

@@ -53,10 +53,14 @@ def draw(
     )
 
 
-def check(sheet: str | os.PathLike[str]) -> tuple[sheets.Finding, ...]:
-    """Measure a sheet's SVG against the rules."""
+def check(
+    sheet: str | os.PathLike[str], medium: str | None = None, paper: str | None = None
+) -> tuple[sheets.Finding, ...]:
+    """Measure a sheet's SVG against the rules, on the medium and paper that it names unless given others."""
+    options = options_from({"medium": medium, "paper": paper})
+    profile = sheets.load_profile(options.medium, options.paper) if medium or paper else None
     try:
-        return sheets.check(read_svg(Path(sheet).read_bytes()))
+        return sheets.check(read_svg(Path(sheet).read_bytes(), profile))
     except OSError as error:
         raise InputError(f"Cannot read {sheet} ({error.strerror}). Name a sheet's SVG file.") from error
     except InputError as error:

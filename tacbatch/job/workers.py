@@ -12,7 +12,7 @@ import loky
 T = TypeVar("T")
 R = TypeVar("R")
 
-START_SECONDS = 2.0  # work worth less than this is quicker done at once
+START_SECONDS = 2.5  # work worth less than this is quicker done at once
 QUEUED_PER_WORKER = 8  # keeps workers busy past one slow figure, without holding a whole book's art in memory
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
@@ -20,6 +20,7 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_
 class Workers:
     def __init__(self, jobs: int) -> None:
         self._count = jobs or loky.cpu_count()
+        self._asked = 0.0
         self._pool: loky.ProcessPoolExecutor | None = None
 
     def map(
@@ -30,7 +31,8 @@ class Workers:
         crashed: Callable[[], R] | None = None,
     ) -> Iterator[R]:
         """Results in order. `seconds` guesses the cost. An item that kills its worker gives `crashed()`."""
-        if self._count == 1 or (self._pool is None and seconds < START_SECONDS):
+        self._asked += seconds  # many small books add up
+        if self._count == 1 or self._asked < START_SECONDS:
             yield from map(work, items)
             return
         waiting = iter(items)

@@ -14,6 +14,7 @@ from tacbatch.engine.engine import Engine
 from tacbatch.engine.loop import Run
 from tacbatch.engine.tokenizer import encode_prompts, train_tokenizer
 from tacbatch.engine.train_bart import train_bart
+from tacbatch.engine.train_redrawing import train_redrawing
 from tacbatch.engine.train_vqvae import train_vqvae
 from tacbatch.engine.vqvae import VQVAE
 
@@ -55,6 +56,8 @@ def build_engine(recipe: Recipe, out: Path, work: Path, device: torch.device, re
     bart_run = run("bart", recipe.bart, vqvae_run.checkpoint.name, prompts)
     bart = GraphicBart(recipe.bart, recipe.vqvae)
     train_bart(bart, encode_prompts(tokenizer, prompts), tokens, bart_run)
+
+    train_redrawing(vqvae, tokens, ink, run("redrawing", vqvae_run.checkpoint.name))
 
     out.mkdir(parents=True, exist_ok=True)
     for name, content in Engine(tokenizer, bart, vqvae).files().items():

@@ -68,7 +68,7 @@ def read_recipe(path: Path) -> Recipe:
             recipe["seed"],
             VQVAESizes(**recipe["vqvae"]),
             BartSizes(**recipe["bart"]),
-            {name: Schedule(**recipe["schedule"][name]) for name in ("vqvae", "bart")},
+            {name: Schedule(**recipe["schedule"][name]) for name in ("vqvae", "bart", "redrawing")},
             sources,
             entries,
         )

@@ -20,6 +20,7 @@ vqvae = { codes = 64, code_width = 4, latent_width = 32, fine_channels = 16, coa
 bart = { text_tokens = 300, width = 32, heads = 2, feed_forward = 32, encoder_layers = 1, decoder_layers = 1 }
 schedule.vqvae = { steps = STEPS, batch = 4, rate = 1e-2 }
 schedule.bart = { steps = STEPS, batch = 2, rate = 2e-2 }
+schedule.redrawing = { steps = STEPS, batch = 2, rate = 5e-3 }
 sources.own = { layout = "folder", folder = "drawings" }
 sources.pinned = { layout = "iconify", package = "icons@1.0.0", sha256 = "0" }
 """
@@ -43,7 +44,7 @@ def test_a_small_recipe_learns_its_drawings(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("stage", ["vqvae", "bart"])
+@pytest.mark.parametrize("stage", ["vqvae", "bart", "redrawing"])
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch, stage):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     small, steps = recipe(tmp_path, 8), []
