@@ -13,10 +13,11 @@ from tacbatch.drawing.model import XY, Arrow, Drawing, Label, Line, Path, Point
 from tacbatch.drawing.proximity import FLATNESS, Floats, cut_up, joined_groups, linestrings, norm
 from tacbatch.drawing.thinning import Network, Strand, untangle
 
-MEASURED_ROLES = ("axis", "tick", "grid", "data", "mark")  # where these lie carries a value
+MEASURED_ROLES = ("axis", "tick", "grid", "data")  # where these lie carries a value
 ARROW_RANK = 4.0  # above every line's
 HEAD_HALF_ANGLE = math.radians(20)  # AW-2
 SHORTEST_LINE = 13.0  # that stands alone (LN-1)
+LONGEST_MARK = 30.0  # a longer line is no right-angle box, arc or tick, whatever its role
 SHORTEST_ENLARGED = 6.5  # a shorter line that stands alone is a speck
 BROKEN_OFF = 1.2  # a short line this near another may be a piece of it
 SMALLEST_SHAPE = 1.45  # in spacings: a smaller one has no inside to feel, and becomes a dot
@@ -206,13 +207,15 @@ def _account(
 def _strands(lines: Sequence[Line], arrows: Sequence[Arrow]) -> list[Strand]:
     """Ranked by role, then by length."""
     strands: list[Strand] = []
-    for line, size in zip(lines, shapely.length(linestrings([line.points for line in lines])), strict=True):
-        fixed = line.role in MEASURED_ROLES
-        rank = 2 * fixed + (line.role == "outline") + size / (size + 100)
-        strands.append(Strand(np.array(line.points, dtype=float), len(strands), rank, fixed))
+    for line, size in zip(
+        lines, shapely.length(linestrings([line.points for line in lines])).tolist(), strict=True
+    ):
+        fixed, is_mark = line.role in MEASURED_ROLES, line.role == "mark" and size < LONGEST_MARK
+        rank = 2 * (fixed or is_mark) + (line.role == "outline" or fixed) + size / (size + 100)
+        strands.append(Strand(np.array(line.points, dtype=float), len(strands), rank, fixed, is_mark))
     for arrow in arrows:
         points, fixed = np.array(arrow.shaft.points, dtype=float), arrow.shaft.role in MEASURED_ROLES
-        strands.append(Strand(points, len(strands), ARROW_RANK, fixed, (arrow.both_ends, True)))
+        strands.append(Strand(points, len(strands), ARROW_RANK, fixed, True, (arrow.both_ends, True)))
     return strands
 
 
@@ -231,7 +234,7 @@ def _take_blobs(network: Network) -> tuple[Network | None, list[XY], float]:
     blobs, replaced, changed = [], 0.0, False
     for members, length in _clusters(network):
         points = np.concatenate([strand.points for strand in members])
-        extent, fixed = _extent(points), any(strand.fixed or any(strand.tips) for strand in members)
+        extent, fixed = _extent(points), any(strand.fixed or strand.essential for strand in members)
         if not fixed and extent < SMALLEST_SHAPE * network.spacing and length > 1.8 * extent:
             changed = True
             if extent >= SMALLEST_DOT:
@@ -266,7 +269,7 @@ def _without_scraps(network: Network) -> list[Strand]:
     return [
         strand
         for members, length in _clusters(network)
-        if length >= SHORTEST_LINE - 0.4 or any(strand.fixed for strand in members)
+        if length >= SHORTEST_LINE - 0.4 or any(strand.fixed or strand.essential for strand in members)
         for strand in members
     ]
 

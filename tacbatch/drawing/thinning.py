@@ -31,7 +31,8 @@ class Strand:
     source: int  # the line it came from
     rank: float  # of two that crowd each other, the higher stays
     fixed: bool  # its place carries a value, so it never changes
-    tips: tuple[bool, bool] = (False, False)  # ends with an arrowhead. An arrow may move, but never goes
+    essential: bool = False  # it may move, but is never merged away
+    tips: tuple[bool, bool] = (False, False)  # which of its ends have arrowheads
     is_head: bool = False  # an arrowhead's outline: lines break for it, and never join it
 
     @property
@@ -50,7 +51,7 @@ class Network:
         self.offsets = np.searchsorted(segments.path, np.arange(len(strands) + 1))
         self.lengths = np.add.reduceat(segments.lengths, self.offsets[:-1])
         self.fixed = np.array([strand.fixed for strand in strands])[segments.path]
-        self.essential = self.fixed | np.array([any(strand.tips) for strand in strands])[segments.path]
+        self.essential = self.fixed | np.array([strand.essential for strand in strands])[segments.path]
         self.is_head = np.array([strand.is_head for strand in strands])[segments.path]
         self.crowded = (pairs.pinched | pairs.alongside(LONGEST_WEDGE * spacing)) & ~(
             self.fixed[pairs.first] & self.fixed[pairs.second]
@@ -100,7 +101,7 @@ def untangle(network: Network) -> Network | None:
         if (current.essential[current.pairs.first] & current.essential[current.pairs.second])[
             current.crowded
         ].all():
-            break  # only arrows crowd each other, and neither may go
+            break  # of the lines that still crowd each other, none may go
         current = _rebuilt(_merge(current, rejoin=round_number < MERGING_ROUNDS - 1), network.spacing)
     return current
 
@@ -133,9 +134,7 @@ def _any_within(points: Floats, others: Floats, distance: float) -> Bools:
 
 def _mend_ends(network: Network, join_breaks: bool) -> list[Strand] | None:
     """Trims stubs, and joins or draws back each end that nearly reaches a line. None if nothing changes."""
-    held = np.array(
-        [(strand.fixed or strand.tips[0], strand.fixed or strand.tips[1]) for strand in network.strands]
-    )
+    held = np.array([_held(strand) for strand in network.strands])
     loose = (network.tails > 2 * TOUCH) & ~held
     ends = [_End(network, path, side) for path, side in np.argwhere(loose).tolist()]
     targets = _breaks(ends, network) if join_breaks else {}
@@ -164,7 +163,8 @@ def _mend_ends(network: Network, join_breaks: bool) -> list[Strand] | None:
     strands, nothing = [], np.empty((0, 2))
     for path, strand in enumerate(network.strands):
         if trims[path].sum() >= network.lengths[path] - TOUCH:
-            strands += [strand] * any(strand.tips)
+            if strand.essential:
+                strands.append(strand)
             continue
         points = _trimmed(strand.points, *trims[path]) if trims[path].any() else strand.points
         points = np.concatenate(
@@ -172,6 +172,13 @@ def _mend_ends(network: Network, join_breaks: bool) -> list[Strand] | None:
         )
         strands.append(replace(strand, points=points))
     return strands
+
+
+def _held(strand: Strand) -> tuple[bool, bool]:
+    """Which ends must be neither trimmed nor carried on: an arrow's tips, and both ends of a mark."""
+    if strand.fixed or (strand.essential and not any(strand.tips)):
+        return True, True
+    return strand.tips
 
 
 class _End:
@@ -252,7 +259,7 @@ def _ease(network: Network, keep_straight: bool) -> list[Strand] | None:
     edge = _edges(network)
     ruled = (np.bincount(edge)[edge] >= STRAIGHT_SEGMENTS) & keep_straight
     whole = np.bincount(edge)[edge] == np.diff(network.offsets)[network.segments.path]
-    ruled |= whole & network.essential  # a straight arrow never bends
+    ruled |= whole & network.essential  # a straight arrow or mark never bends
     # The more yielding of two lines makes all the room.
     firmness = np.where(network.fixed, 2, ruled.astype(int))
     share = np.sign(firmness[second] - firmness[first])[:, None]

@@ -269,6 +269,10 @@ class Placer:
         )
         blocked |= shapely.dwithin(leads, shapely.box(*boxes.T), CLEAR + radius)
         if self._leads:
+            if (
+                self._standard.slant is None
+            ):  # two labels may name one place, so long as their lines then part
+                leads = shapely.linestrings(np.stack([starts + ways * 2 * NEAR_MISS, ends], axis=1))
             blocked |= shapely.dwithin(leads, shapely.MultiLineString(self._leads), CLEAR + 2 * radius)
         for index in [index for index in np.argsort(cost, kind="stable") if not blocked[index]][:LEADS_TRIED]:
             if self._runs_clean(at, ends[index], radius, holder):
@@ -290,7 +294,8 @@ class Placer:
         along, across = offsets @ way, np.abs(offsets @ (way[::-1] * (-1, 1)))
         aside = np.hypot(across, along - np.clip(along, 0, math.dist(start, end)))
         near = (aside - self._radii[local] - radius < CLEAR) & ~holder[local]
-        if (near & self._is_symbol[local]).any():
+        is_start = norm(offsets) < NEAR_MISS + CLEAR  # there, a lead line has no choice
+        if (near & self._is_symbol[local] & ~(is_start & (slant is None))).any():
             return False
         if slant is None:
             return True
@@ -353,6 +358,8 @@ class Placer:
             taken = np.array([placed.box for placed in self.placed])
             apart = np.maximum(taken[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - taken[:, 2:])
             clear &= (apart >= self._standard.apart).any(axis=2).all(axis=1)
+        if self._standard.slant and len(self._anchors):  # a part still waiting may need a lead line
+            clear &= _to_boxes(self._anchors, boxes).min(axis=1) >= CLEAR + reach(1.0, self._medium)
         around = (*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
         local = _within(self._raised, around, CLEAR + self._raised_radii.max(initial=0))
         if local.any():

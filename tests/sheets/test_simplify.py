@@ -161,3 +161,10 @@ def test_losing_most_of_the_spots_is_a_doubt():
     spots = tuple(Area(circle(50 + dx, 50 + dy, 0.4)) for dx in (0, 1.7) for dy in (0, 1.7))
     assert not simplified(BODY, areas=spots[:1]).doubts
     assert "spots" in simplified(BODY, circle(51, 51, 4), areas=spots).doubts[0]
+
+
+def test_close_congruence_ticks_are_parted_and_all_kept():
+    ticks = tuple(Line(((x, -2.5), (x, 2.5)), "mark") for x in (29, 31.5))
+    result = simplify(Drawing(lines=(Line(((0, 0), (60, 0))), *ticks)), SPACING)
+    assert [line.length for line in lines(result)[1:]] == pytest.approx([5, 5])
+    assert not errors(compose(replace(result.drawing, exact=True)).findings)
