@@ -100,12 +100,14 @@ def main(corpus):
     ours, theirs = seconds(scan, pdfs), seconds(pypdf_text, pdfs)
     met = ours <= theirs
     print(
-        f"PDF, {pages} pages: scan {pages / ours:.0f} pages/s, pypdf's text {pages / theirs:.0f}: {theirs / ours:.1f}x"
+        f"PDF, {pages} pages: scan {pages / ours:.0f} pages/s, "
+        f"pypdf's text {pages / theirs:.0f}: {theirs / ours:.1f}x"
     )
     words = [path for path in sorted(corpus.glob("docx/*.docx")) if "strict" not in path.name]
     ours, theirs = seconds(scan, words), seconds(python_docx_text, words)
     print(
-        f"DOCX, {len(words)} files: scan {ours:.3f} s, python-docx's text {theirs:.3f} s: {theirs / ours:.1f}x"
+        f"DOCX, {len(words)} files: scan {ours:.3f} s, "
+        f"python-docx's text {theirs:.3f} s: {theirs / ours:.1f}x"
     )
 
     books = (

@@ -35,6 +35,8 @@ def open_manuscript(path: Path | str) -> Manuscript:
         return _open(_read(path))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: its content is nested too deeply to read. Export it again.") from error
 
 
 def _read(path: Path) -> bytes:

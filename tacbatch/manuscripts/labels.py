@@ -21,6 +21,7 @@ _FAMILIES = {
     "map": "map karte carte mapa mappa карта",
     "scheme": "scheme schema schéma schemat esquema схема",
     "plate": "plate exhibit planche lámina tavola tav",
+    "screenshot": "screenshot скриншот скріншот",
 }
 FAMILY = {word: family for family, words in _FAMILIES.items() for word in words.split()}
 _AMBIGUOUS_FAMILIES = {"scheme", "plate"}  # these also head plans, dishes and contract annexes
@@ -36,7 +37,8 @@ NUMBER = (
 _SEPARATOR = r"[.:：|–—―•·▪■►▶●/](?!\d)|[:–—]|[-‐‑−]+(?=\s|[^\W\d])"
 _HEAD = re.compile(
     rf"[\s▲△▼◀◄►▶■●•*]*(?:caption\s*:\s*)?(?P<word>(?:{_PREFIX})?(?P<stem>{LABEL_WORD})(?![^\W\d])\.?)"
-    rf"\s*(?:(?:№|n[°º]|no\.|nr\.?|#)\s*)?(?P<number>{NUMBER})?\s*(?P<separator>(?:(?:{_SEPARATOR})\s*){{1,2}})?",
+    rf"\s*(?:(?:№|n[°º]|no\.|nr\.?|#)\s*)?(?P<number>{NUMBER})?\s*"
+    rf"(?P<separator>(?:(?:{_SEPARATOR})\s*){{1,2}})?",
     re.IGNORECASE,
 )
 _AFTER_NUMBER = re.compile(rf"\s*(?:(?:{_SEPARATOR})\s*){{0,2}}")
@@ -45,8 +47,10 @@ _PROSE_WORDS = re.compile(
     r"(?:\w+ly\s+|also\s+|below\s+|above\s+)?"
     r"(?:(?:show|illustrate|depict|present|give|display|summari[sz]e|compare|plot|provide|describe|list|"
     r"demonstrate|contain|indicate|represent|reveal|explain|outline|suggest|report|highlight|use|help)s"
-    r"|show|is|are|was|were|has|have|can|will|may|should|and|or|to|in|of|on|for|from|with|zeigt|ist|stellt|und"
-    r"|montre|illustre|présente|est|et|muestra|ilustra|presenta|mostra|illustra|apresenta|przedstawia|pokazuje"
+    r"|show|is|are|was|were|has|have|can|will|may|should|and|or|to|in|of|on|for|from|with"
+    r"|zeigt|ist|stellt|und"
+    r"|montre|illustre|présente|est|et|muestra|ilustra|presenta|mostra|illustra"
+    r"|apresenta|przedstawia|pokazuje"
     r"|показ\w+|[иі]л+юстр\w+|демонстр\w+)\b"
 )
 _NOT_FIGURE = re.compile(
@@ -57,7 +61,9 @@ _NOT_FIGURE = re.compile(
     re.IGNORECASE,
 )
 _CREDIT = re.compile(
-    r"[\s(\[]*(?:©|\(c\)\s*\d{4}|https?://|www\.|(?:(?:photo|image|picture|figure)\s+)?(?:credits?|sources?)\s*:"
+    r"[\s(\[]*(?:©|\(c\)\s*\d{4}|https?://|www\."
+    r"|(?:(?:photo|image|picture|figure)\s+)?(?:credits?|sources?)\s*:"
+    r"|(?:(?:photo|foto|image|bild|illustration|grafik|фото)s?\s*:)"
     r"|(?:quelle|bildquelle|fuente|fonte|źródło|джерело|источник|crédit)\s*:|copyright\b|cc[ -](?:by|0)"
     r"|(?:(?:photo(?:graph)?|image|picture|illustration)s?\s+)?courtesy\b|public domain"
     r"|(?:photo(?:graph)?|image|picture|illustration)\s+(?:by|from)\b|original figure\b"
@@ -77,11 +83,14 @@ _LIST_HEADING = re.compile(
 _CREDITS_HEADING = re.compile(
     r"(?:(?:(?:photo|picture|image|figure|illustration|art)s? )?(?:credits|attributions)"
     r"|(?:photo|picture|image|figure|illustration) (?:sources|acknowledge?ments)"
-    r"|(?:bild|abbildungs)(?:quellen|nachweise?|quellenverzeichnis)|cr[ée]dit[si]\w*(?: \w+)?|créditos(?: \w+)?"
+    r"|(?:bild|abbildungs)(?:quellen|nachweise?|quellenverzeichnis)"
+    r"|cr[ée]dit[si]\w*(?: \w+)?|créditos(?: \w+)?"
     r"|źródła ilustracji|джерела ілюстрацій|источники иллюстраций)",
     re.IGNORECASE,
 )
 _PANEL_CAPTION = re.compile(r"\s*(?:\(\w\)|[a-hа-д]\)|[A-Ha-h]\.?(?:\s+[A-Ha-h]\.?)*\s*$)")
+
+NO_LABEL = "This text was taken for the picture's caption, though it has no label. Check it against print."
 
 Form = Literal["separated", "titled", "bare", "lower", "prose"]
 Listing = Literal["contents", "credits"]
@@ -116,7 +125,9 @@ def read_label(text: str) -> Heading | None:
         return None
     rest = clean(text[head.end() :])
     separator = (head["separator"] or "").strip()
-    if head["number"] is None and not (rest and separator in (":", "–", "—") and not is_credit(rest)):
+    # With no number, "Photo: A. Smith" is a credit.
+    is_titled = rest and separator in (":", "–", "—") and not (is_credit(rest) or is_credit(text))
+    if head["number"] is None and not is_titled:
         return None
     return Heading(
         clean(head["word"]), family_of(head["stem"]), number_of(head["number"]), rest, _form(separator, rest)
@@ -132,7 +143,14 @@ def _form(separator: str, rest: str) -> Form:
     words = rest[marks.end() :] if marks else rest
     if not words or words[0] in ",;)]&/" or re.match(r"['’]s\b", words) or _PROSE_WORDS.match(words):
         return "prose"
-    return "lower" if words[0].islower() and words[0].isalpha() and not marks else "titled"
+    if not words[0].islower():
+        return "titled"
+    # "Figure 3 underlines the point." has a verb that is not listed.
+    return "prose" if re.match(r"[a-z]+[^\Wsu]s .*\.$", words) else "titled" if marks else "lower"
+
+
+def unlabelled(text: str) -> Heading:
+    return Heading("", "figure", None, clean(text), "titled")
 
 
 def after_number(text: str) -> str:

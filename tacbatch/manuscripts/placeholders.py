@@ -16,7 +16,8 @@ _VERB = (
 )
 _HERE = (
     r"(?:(?:goes|to\s++(?:go|come|appear))\s++)?(?:(?:about|near|around|approx\w*\.?|somewhere)\s++)?here"
-    r"|to\s++come|tk|placeholder|(?:(?:etwa\s++)?hier\s++)?einfügen|hier|ici|aqu[íi]|qui|tutaj|тут|здесь|сюди|сюда"
+    r"|to\s++come|tk|placeholder|(?:(?:etwa\s++)?hier\s++)?einfügen"
+    r"|hier|ici|aqu[íi]|qui|tutaj|тут|здесь|сюди|сюда"
 )
 _TACTILE = r"tactile|taktil\w*|t[áa]c?til|tattile|тактильн\w+|tyflografika"
 _NOUN = rf"{LABEL_WORD}|artwork|art(?!\.)|illo|figures|figs"

@@ -24,8 +24,10 @@ def sheet(alt="A sheet"):
     writer.add_blank_page(width / 25.4 * 72, height / 25.4 * 72)
     writer.write(pdf)
     svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}">'
-        f'<rect x="10.5" y="10.5" width="{width - 21}" height="{height - 21}" fill="none" stroke="black"/></svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}mm" height="{height}mm" '
+        f'viewBox="0 0 {width} {height}">'
+        f'<rect x="10.5" y="10.5" width="{width - 21}" height="{height - 21}" '
+        'fill="none" stroke="black"/></svg>'
     )
     return Page(width, height, alt, pdf.getvalue(), svg.encode(), png.getvalue())
 

@@ -89,7 +89,7 @@ def test_chapter_numbers_and_foreign_labels(found, opened):
 
 
 def test_a_label_that_is_a_list_number(found):
-    level = '<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="Fig. %1."/></w:lvl>'
+    level = '<w:lvl w:ilvl="0"><w:numFmt w:val="decimal"/><w:lvlText w:val="Fig. %1."/></w:lvl>'
     numbering = (
         f'<w:numbering {XMLNS}><w:abstractNum w:abstractNumId="4">{level}</w:abstractNum>'
         '<w:num w:numId="2"><w:abstractNumId w:val="4"/></w:num></w:numbering>'
@@ -369,7 +369,8 @@ def test_placeholders_split_over_runs_hidden_or_in_boxes(found):
 
 def test_decoration_is_logged_and_is_no_figure(opened):
     marked = (
-        '<a:extLst><a:ext uri="x"><d:decorative xmlns:d="http://schemas.microsoft.com/office/drawing/2017/decorative" '
+        '<a:extLst><a:ext uri="x"><d:decorative '
+        'xmlns:d="http://schemas.microsoft.com/office/drawing/2017/decorative" '
         'val="1"/></a:ext></a:extLst>'
     )
     manuscript = opened(
@@ -407,7 +408,10 @@ def test_a_picture_keeps_its_crop_turn_and_size(opened):
 def test_each_kind_of_art(opened):
     svg = '<a:extLst><a:ext uri="x"><s:svgBlip xmlns:s="urn:s" r:embed="svg"/></a:ext></a:extLst></a:blip>'
     emf = bytes(40) + b" EMF"
-    vml = '<w:r><w:pict><v:shape style="width:2in;height:72pt"><v:imagedata r:id="wmf" cropleft="32768f"/></v:shape></w:pict></w:r>'
+    vml = (
+        '<w:r><w:pict><v:shape style="width:2in;height:72pt">'
+        '<v:imagedata r:id="wmf" cropleft="32768f"/></v:shape></w:pict></w:r>'
+    )
     chart = drawing(NS["c"], '<c:chart r:id="chart"/>')
     manuscript = opened(
         docx(
@@ -500,3 +504,43 @@ def test_the_art_hash_does_not_depend_on_how_a_shapes_text_is_split(opened):
         for runs in (["Roof"], ["Ro", "of"], ["Wall"])
     )
     assert whole == split != other
+
+
+def test_a_picture_that_ends_a_caption_belongs_to_the_next_one(found):
+    assert found(
+        para(picture()),
+        para("Figure 1: A cow\n", picture("blue")),
+        para("Figure 2: A hen\n", picture("green")),
+        para("Figure 3: A pig"),
+    ) == [("1", "A cow", "red"), ("2", "A hen", "blue"), ("3", "A pig", "green")]
+
+
+def test_a_bare_label_under_its_picture_does_not_take_the_next_line(found):
+    assert found(para(picture()), para("Рис. 1"), para("Выводы")) == [("1", "", "red")]
+
+
+def test_a_centred_italic_line_under_a_picture_is_a_doubtful_caption(opened):
+    def line(text):
+        return para(run(text, "<w:i/>"), properties='<w:jc w:val="center"/>')
+
+    figures = opened(
+        docx(para(picture()), line("A cow"), para(picture("blue")), line("Photo: A. Smith"))
+    ).figures
+    assert [(f.kind, f.caption, len(f.doubts)) for f in figures] == [
+        ("caption", "A cow", 1),
+        ("picture", "", 0),
+    ]
+
+
+def test_styled_panel_captions_are_not_figures(found):
+    panels = [
+        para(picture()),
+        para("(a) Before", style="Caption"),
+        para(picture("blue")),
+        para("(b) After", style="Caption"),
+    ]
+    assert found(*panels, para("Figure 1: A cow")) == [("1", "A cow", "red", "blue")]
+
+
+def test_the_word_credits_does_not_hide_later_captions(found):
+    assert found(para("Credits"), *[PROSE] * 4, para("Figure 1: A cow")) == [("1", "A cow")]

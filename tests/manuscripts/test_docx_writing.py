@@ -25,6 +25,7 @@ from tests.manuscripts.word_files import (
     inserted,
     para,
     picture,
+    relationships,
     row,
     run,
     running_text,
@@ -35,10 +36,11 @@ from tests.manuscripts.word_files import (
 )
 
 HEADED = '<w:headerReference w:type="default" r:id="head"/>'
+RUNNING_HEAD = para("Farm page ", field(" PAGE ", "1"), picture(number=1, size=(5, 5)))
 HEADER = {
     "parts": {
-        "header1.xml": f"<w:hdr {XMLNS}>{para('Farm page ', field(' PAGE ', '1'), picture(number=1, size=(5, 5)))}</w:hdr>",
-        "_rels/header1.xml.rels": f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="red" Type="{NS["r"]}/image" Target="media/red.png"/></Relationships>',
+        "header1.xml": f"<w:hdr {XMLNS}>{RUNNING_HEAD}</w:hdr>",
+        "_rels/header1.xml.rels": relationships({"red": ("image", "media/red.png")}),
     },
     "links": {"head": ("header", "header1.xml")},
 }
@@ -314,3 +316,8 @@ def test_libreoffice_prints_sheets_at_true_size_and_keeps_them_replaceable(rende
     assert opened(resaved).figures == opened(data).figures
     assert outline(rendered(resaved, notes=1)) == outline(output)
     assert select(opened(resaved).write([], []), "//w:pgSz/@w:w") == ["12240"]
+
+
+def test_a_placeholder_that_ends_inside_an_equation_stays(rendered):
+    output = rendered(docx(para("[Tactile: y = ", "<m:oMath><m:r><m:t>x] + 1</m:t></m:r></m:oMath>")))
+    assert outline(output) == ["[Tactile: y = ", "Sheet 0"]

@@ -236,13 +236,16 @@ def test_hyphens_at_line_ends(found):
     )
     [(_, caption, *_)] = found(text(72, 80, "A cell-free system.") + image(72, 100) + lines(72, 240, *rows))
     assert (
-        caption
-        == "The wings of a butterfly, and a small nut that is self-locking, on the wall of a cell-free box made in the year mid-1990."
+        caption == "The wings of a butterfly, and a small nut that is self-locking, "
+        "on the wall of a cell-free box made in the year mid-1990."
     )
 
 
 def test_scripts_and_loose_accents(found):
-    words = "BT /F 10 Tf 72 552 Td (Figure 1: H) Tj /F 7 Tf -2 Ts (2) Tj /F 10 Tf 0 Ts (O, x) Tj /F 7 Tf 4 Ts (2) Tj /F 10 Tf 0 Ts ( and M¨obius) Tj ET"
+    words = (
+        "BT /F 10 Tf 72 552 Td (Figure 1: H) Tj /F 7 Tf -2 Ts (2) Tj /F 10 Tf 0 Ts (O, x) Tj "
+        "/F 7 Tf 4 Ts (2) Tj /F 10 Tf 0 Ts ( and M¨obius) Tj ET"
+    )
     assert found(image(72, 100) + words) == [("1", "H₂O, x² and Möbius", 200, 120)]
 
 
@@ -333,7 +336,20 @@ def test_a_scan_is_read_by_ocr(opened, found):
     assert "OCR" in manuscript.warnings[0]
 
 
-def test_a_scan_with_hidden_text_has_its_art_found_in_the_pixels(found):
-    writer = writer_of("3 Tr " + FIGURE.replace(triangle(150, 150), ""))
-    writer.pages[0].merge_page(type(writer)(clone_from=io.BytesIO(scan_of(FIGURE))).pages[0], over=False)
+@pytest.mark.parametrize("covered", [False, True], ids=["invisible", "under the image"])
+def test_a_scan_with_hidden_text_has_its_art_found_in_the_pixels(found, covered):
+    writer = writer_of(("" if covered else "3 Tr ") + FIGURE.replace(triangle(150, 150), ""))
+    writer.pages[0].merge_page(type(writer)(clone_from=io.BytesIO(scan_of(FIGURE))).pages[0], over=covered)
     assert found(saved(writer)) == [("1", "A roof.", 200, 120)]
+
+
+def test_a_page_break_between_art_and_caption(opened):
+    manuscript = opened(pdf(prose(100) + image(72, 560), text(72, 90, "Figure 1: A cow") + prose(120)))
+    [figure] = manuscript.figures
+    assert (figure.page, figure.art, len(manuscript.artwork(0))) == (2, "raster", 1)
+    assert "page next to" in figure.doubts[0]
+
+
+def test_a_caption_cut_by_the_foot_of_the_page_is_a_doubt(opened):
+    [figure] = opened(pdf(prose(100) + image(72, 570) + text(72, 710, f"Figure 1: {PROSE[:80]}"))).figures
+    assert "next page" in figure.doubts[0]

@@ -148,7 +148,8 @@ def wsp(geometry="rect", content="", size=(40, 30)):
 
 def vml_box(content):
     return (
-        '<w:pict><v:shape type="#_x0000_t202" style="position:absolute;margin-top:130pt;width:170pt;height:20pt">'
+        '<w:pict><v:shape type="#_x0000_t202" '
+        'style="position:absolute;margin-top:130pt;width:170pt;height:20pt">'
         f"<v:textbox><w:txbxContent>{content}</w:txbxContent></v:textbox></v:shape></w:pict>"
     )
 
@@ -174,7 +175,8 @@ def relationships(links):
         + (' TargetMode="External"/>' if "://" in target else "/>")
         for link, (kind, target) in links.items()
     )
-    return f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{rows}</Relationships>'
+    namespace = "http://schemas.openxmlformats.org/package/2006/relationships"
+    return f'<Relationships xmlns="{namespace}">{rows}</Relationships>'
 
 
 def docx(*blocks, section=LETTER, parts=None, links=None, strict=False):

@@ -119,7 +119,7 @@ def _link_fingerprint(link: Relationship | None, package: Package) -> str:
 
 
 def describe(drawing: Element, paragraph: Paragraph, package: Package, frames: set[Element]) -> Art | None:
-    """None if it draws nothing. `frames` are the text boxes that hold a caption, a placeholder or other art."""
+    """None if it draws nothing. `frames` are the text boxes that hold captions, placeholders or art."""
     nodes = list(_own_nodes(drawing))
     if local_name(drawing) == "drawing":
         art = _drawingml(drawing, nodes, paragraph, package)
@@ -130,7 +130,7 @@ def describe(drawing: Element, paragraph: Paragraph, package: Package, frames: s
 
 
 def floating_offset(drawing: Element) -> tuple[float, float] | None:
-    """Where a drawing stands relative to its anchor, in millimetres. None for one that is in line with text."""
+    """Where a drawing stands relative to its anchor, in millimetres. None if it is in line with text."""
     for frame in drawing.iterchildren("{*}*"):
         if local_name(frame) == "anchor":
             x, y = (frame.findtext(f"{{*}}position{axis}/{{*}}posOffset") for axis in "HV")
@@ -248,7 +248,8 @@ def _vml(drawing: Element, nodes: list[Element], paragraph: Paragraph, package: 
             else data.get(qn("r:id")) or data.get(qn("r:href")) or data.get(qn("o:relid"))
         )
         if data is None or link_id is None:
-            shapes.append(member)
+            # The frame of a drawing canvas is a picture with no image.
+            shapes += [] if member.get("type", "").endswith("t75") else [member]
             continue
         own = _vml_style(member)
         left, top, right, bottom = (

@@ -34,6 +34,7 @@ class Binder:
             for paragraph in paragraphs[caption.first.index : caption.last.index + 1]
         }
         self._by_element = {paragraph.element: paragraph for paragraph in paragraphs}
+        self._starting_at = {caption.first.index: caption for caption in captions}
         self._claimed: set[Art] = set()
 
     def bind(self) -> set[Art]:
@@ -79,7 +80,9 @@ class Binder:
         """Art in the caption's own paragraph, frame or shape group, or anchored with its text box."""
         host = group[0].first.host
         if host is None:
-            self._claim(group, _substantial(self._held.get(group[0].first, [])))
+            own = _substantial(self._held.get(group[0].first, []))
+            if own:
+                self._claim(self._next_owner(group) or group, own)
             return
         by_box: dict[Element, list[Caption]] = defaultdict(list)
         for caption in group:
@@ -90,6 +93,21 @@ class Binder:
             self._claim(boxed, framed + [art for art in self._held.get(host, []) if art.drawing is box])
         if unbound := [caption for caption in group if not caption.art]:
             self._claim(unbound, _substantial(self._free(self._held.get(host, []))))
+
+    def _next_owner(self, group: list[Caption]) -> list[Caption]:
+        """In "picture / Figure 1, picture / Figure 2", the picture that ends a caption is the next one's."""
+        caption = group[0]
+        if len(group) > 1 or not caption.first.text_first or not (caption.art or self._walk(group, BEFORE)):
+            return []
+        index = caption.last.index + 1
+        while index < len(self._paragraphs) and not (
+            self._paragraphs[index].text.strip() or self._paragraphs[index].drawings
+        ):
+            index += 1
+        following = self._starting_at.get(index)
+        return (
+            [following] if following and (following.first.text_first or not following.first.drawings) else []
+        )
 
     def _bind_in_tables(self) -> None:
         """Art in the caption's cell, else, in a row of captions, in the cell above or below it."""
@@ -124,7 +142,7 @@ class Binder:
         return self._free(art for paragraph in inside if paragraph for art in self._held.get(paragraph, []))
 
     def _cell_art(self, row: Element, caption: Caption, side: int, alone: bool) -> list[Art]:
-        """The art in the caption's column of the next row to that side. Side 0 is beside it in its own row."""
+        """The art in the caption's column of the next row to that side. Side 0 is its own row."""
         if side == 0:
             return _substantial(self._art_within(row)) if alone else []
         start, end = next((span for cell, span in _columns(row) if cell is caption.first.cell), (0, 0))
@@ -190,7 +208,7 @@ class Binder:
         return _substantial(arts) or [art for art in arts if art.images and _is_filler(art.paragraph)]
 
     def _bind_anchored_nearby(self, caption: Caption) -> None:
-        """Floating art may be anchored a few paragraphs from where it prints, and a heading may precede its art."""
+        """Floating art may be anchored a few paragraphs away, and a heading may come well before its art."""
         start = caption.first.host or caption.first
         for side in (BEFORE, AFTER):
             for step in range(1, _PARAGRAPHS_TO_ANCHOR + 1):

@@ -15,6 +15,7 @@ _DESCRIPTION = re.compile(
     r"\s*(?:alt(?:ernative)?(?:[ -]?text)?|(?:long |image |figure )?description)\s*:", re.I
 )
 _SECOND_CAPTION = re.compile(r"\s*caption\s*:", re.IGNORECASE)
+_CREDITS_PREAMBLE = 3  # paragraphs
 _LONGEST_LABEL = 40
 _LONGEST_TITLE = 200
 
@@ -34,20 +35,52 @@ class Caption:
 def find_captions(paragraphs: list[Paragraph], flagged: set[Paragraph]) -> list[Caption]:
     """`flagged` paragraphs hold nothing but a placeholder."""
     captions: list[Caption] = []
-    listed = None
+    listed: Listing | None = None
+    leeway = 0  # the paragraphs of other text that the list can still take
     for paragraph in paragraphs:
-        if not paragraph.text or paragraph.text.isspace() or paragraph in flagged:
+        if (
+            not paragraph.text
+            or paragraph.text.isspace()
+            or paragraph in flagged
+            or paragraph.role == "contents"
+        ):
             continue
-        if captions and _extend(captions[-1], paragraph):
+        if captions and _extend(captions[-1], paragraph, paragraphs):
             continue
-        headings = [] if paragraph.role == "contents" else _headings(paragraph)
+        headings = _headings(paragraph)
         for heading, certain in headings:
             captions.append(Caption(paragraph, paragraph, heading, certain, listed, doubts=paragraph.doubts))
-        if not headings and paragraph.role != "contents":
-            announced = labels.listing_under(paragraph.text)
-            ends_list = paragraph.role == "heading" or listed == "contents"
-            listed = announced or (None if ends_list else listed)
+        if headings:
+            continue
+        leeway -= 1
+        if announced := labels.listing_under(paragraph.text):
+            listed, leeway = announced, _CREDITS_PREAMBLE if announced == "credits" else 0
+        elif leeway < 0 or paragraph.role == "heading":
+            listed = None
     return captions
+
+
+def unlabelled_caption(art: Art, paragraphs: list[Paragraph]) -> Caption | None:
+    """A short line, centred and in italics, under a picture that has no other caption."""
+    if art.paragraph.text.strip() or art.paragraph.index + 1 == len(paragraphs):
+        return None
+    under = paragraphs[art.paragraph.index + 1]
+    if (
+        under.role != "body"
+        or under.drawings
+        or under.cell is not art.paragraph.cell
+        or len(under.text) > _LONGEST_TITLE
+    ):
+        return None
+    if not (under.is_centred and under.is_italic and _may_be_unlabelled(under.text)) or labels.read_label(
+        under.text
+    ):
+        return None
+    return Caption(under, under, labels.unlabelled(under.text), True, doubts=(labels.NO_LABEL, *under.doubts))
+
+
+def _may_be_unlabelled(text: str) -> bool:
+    return not (labels.names_other_item(text) or labels.is_credit(text) or labels.is_panel_caption(text))
 
 
 def _headings(paragraph: Paragraph) -> list[tuple[Heading, bool]]:
@@ -72,10 +105,8 @@ def _headings(paragraph: Paragraph) -> list[tuple[Heading, bool]]:
             for heading in typed
             if styled or heading.form != "prose"
         ]
-    if styled and not labels.names_other_item(paragraph.text) and not labels.is_credit(paragraph.text):
-        return [
-            (Heading("", "figure", None, clean(paragraph.text), "titled"), paragraph.role == "figure caption")
-        ]
+    if styled and _may_be_unlabelled(paragraph.text):
+        return [(labels.unlabelled(paragraph.text), paragraph.role == "figure caption")]
     return []
 
 
@@ -104,7 +135,7 @@ def _from_sequence(paragraph: Paragraph, name: str, split: int) -> list[tuple[He
     return [(Heading(word, labels.family_of(name), labels.number_of(number), text, "separated"), certain)]
 
 
-def _extend(caption: Caption, paragraph: Paragraph) -> bool:
+def _extend(caption: Caption, paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
     """Take the paragraph into the caption just before it, if it belongs there."""
     last, heading = caption.last, caption.heading
     if paragraph.index != last.index + 1 or paragraph.box is not last.box or paragraph.drawings:
@@ -123,7 +154,8 @@ def _extend(caption: Caption, paragraph: Paragraph) -> bool:
                 heading, text=repeated.text if repeated else clean(text[second.end() :])
             )
             caption.certain = True
-    elif last.runs_on or _continues(caption, paragraph):
+    elif last.runs_on or _continues(caption, paragraph, paragraphs):
+        caption.certain |= heading.form == "bare" and heading.family == "figure"
         caption.heading = replace(heading, text=clean(f"{heading.text} {text}"))
         caption.doubts += paragraph.doubts
     else:
@@ -136,7 +168,7 @@ def _same_row(one: Paragraph, other: Paragraph) -> bool:
     return one.cell is not None and other.cell is not None and one.cell.getparent() is other.cell.getparent()
 
 
-def _continues(caption: Caption, paragraph: Paragraph) -> bool:
+def _continues(caption: Caption, paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
     text, last = paragraph.text, caption.last
     if (
         paragraph.sequence
@@ -151,4 +183,6 @@ def _continues(caption: Caption, paragraph: Paragraph) -> bool:
         return False
     # "Figure 1" alone on a line, with its title on the next, as APA style has it.
     is_title = len(text) < _LONGEST_TITLE and not text.rstrip().endswith((".", ":", "?", "!"))
-    return is_title or (last.cell is not None or last.box is not None)
+    under_art = any(before.drawings for before in paragraphs[max(0, last.index - 2) : last.index + 1])
+    set_alike = paragraph.is_italic or (paragraph.is_centred and last.is_centred)
+    return (is_title and (set_alike or not under_art)) or last.cell is not None or last.box is not None

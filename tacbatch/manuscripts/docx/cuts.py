@@ -1,4 +1,4 @@
-"""Takes placeholders and page breaks out of the running text, leaving a hidden bookmark, and puts them back."""
+"""Takes placeholders and page breaks out of the text, leaving a hidden bookmark, and puts them back."""
 
 from collections.abc import Iterator
 from copy import deepcopy
@@ -54,7 +54,7 @@ class Cutter:
         return record
 
     def cut_placeholder(self, paragraph: Element, pieces: list[Piece], start: int, end: int) -> Record | None:
-        """Cut a span of the pieces' text. None if that would disturb a tracked change or break a field.
+        """Cut a span of the pieces' text. None if that would disturb a tracked change, field or equation.
 
         Later spans of a paragraph must be cut before earlier ones.
         """
@@ -65,7 +65,11 @@ class Cutter:
             if offset < end and offset + len(piece.text) > start and piece.source is not None
         ]
         (first, first_offset), (last, last_offset) = covered[0], covered[-1]
-        if not _can_cut(_between(paragraph, first.source, last.source)):
+        units = [unit for unit in _units(paragraph) if unit.tag == R]
+        in_runs = all(
+            piece.source is not None and piece.source.getparent() in units for piece in (first, last)
+        )
+        if not (in_runs and _can_cut(_between(paragraph, first.source, last.source))):
             return None
         _split(last.source, end - last_offset)
         opening = (
@@ -102,11 +106,7 @@ class Cutter:
 def _between(paragraph: Element, first: Element, last: Element) -> list[Element]:
     """The runs, equations and simple fields from the one that holds `first` to the one that holds `last`."""
     units = list(_units(paragraph))
-    start, stop = (
-        next(n for n, unit in enumerate(units) if end is unit or unit in end.iterancestors())
-        for end in (first, last)
-    )
-    return units[start : stop + 1]
+    return units[units.index(first.getparent()) : units.index(last.getparent()) + 1]
 
 
 def _units(parent: Element) -> Iterator[Element]:
@@ -137,13 +137,13 @@ def _split(node: Element, offset: int) -> Element:
             part.set(_SPACE, "preserve")
         node.addnext(rest)
     following = node.getnext()
-    return node if following is None or node.tag == _MATHS else _isolate(following)
+    return node if following is None else _isolate(following)
 
 
 def _isolate(node: Element) -> Element:
     """Start a new run at the node, unless it is first in its run already."""
     run = node.getparent()
-    if run.tag == R and any(earlier.tag != RPR for earlier in node.itersiblings(preceding=True)):
+    if any(earlier.tag != RPR for earlier in node.itersiblings(preceding=True)):
         rest = run.makeelement(R, run.attrib)
         rest.extend([*map(deepcopy, run.iterchildren(RPR)), node, *node.itersiblings()])
         run.addnext(rest)

@@ -10,7 +10,7 @@ from tacbatch.figure import Figure
 from tacbatch.manuscripts.characters import clean
 from tacbatch.manuscripts.docx.art import ICON_MM, Art, describe, is_machine_guess
 from tacbatch.manuscripts.docx.binding import Binder
-from tacbatch.manuscripts.docx.captions import Caption, find_captions
+from tacbatch.manuscripts.docx.captions import Caption, find_captions, unlabelled_caption
 from tacbatch.manuscripts.docx.markup import Element, qn
 from tacbatch.manuscripts.docx.package import Package
 from tacbatch.manuscripts.docx.text import TEXT_BOX, Paragraph, TextReader, spell
@@ -63,6 +63,13 @@ def find_figures(body: Element, package: Package) -> tuple[list[Found], list[str
     described = (describe(drawing, p, package, frames) for p in paragraphs for drawing in p.drawings)
     arts = [art for art in described if art]
     claimed = Binder(paragraphs, arts, captions).bind()
+    for art in arts:
+        is_picture = art not in claimed and not (art.is_tiny or art.is_loose_shape or art.marked_decorative)
+        if is_picture and (typed := unlabelled_caption(art, paragraphs)) and typed.first not in placeholders:
+            if not (captions and captions[-1].first is typed.first):
+                captions.append(typed)
+            captions[-1].art.append(art)
+            claimed.add(art)
 
     sightings = []
     captioned: dict[int, Found] = {}

@@ -1,4 +1,4 @@
-"""Names and parsing for Office XML. Strict files are read as Transitional ones, and written back as Strict."""
+"""Names and parsing for Office XML. Strict files are read as Transitional and written back as Strict."""
 
 import re
 from functools import cache

@@ -47,9 +47,7 @@ def _read(link: Relationship | None, package: Package) -> bytes:
     if link is None:
         raise BrokenArt("Its picture is missing from the file. Insert it again.")
     if link.external:
-        raise BrokenArt(
-            f"Its picture is a link to {link.target}, and links are never followed. Embed it in the manuscript."
-        )
+        raise BrokenArt(f"Its picture is a link to {link.target}, and links are never followed. Embed it.")
     return package.read(link.target)
 
 
@@ -165,7 +163,7 @@ def _alone(art: Art) -> list[Element]:
 
 
 def _in_their_paragraphs(arts: list[Art]) -> list[Element]:
-    """Loose shapes keep their places only with their paragraphs, the empty ones between, and the page's margins."""
+    """Loose shapes keep their places only with their paragraphs, the empty ones between, and the margins."""
     held: dict[Element, list[Art]] = {}
     for art in arts:
         held.setdefault(art.paragraph.element, []).append(art)

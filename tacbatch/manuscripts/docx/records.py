@@ -75,7 +75,7 @@ def pack(elements: list[Element]) -> str:
         node.tail = None
         if not str(node.tag).startswith(known):
             node.getparent().remove(node)
-        for name in [name for name in node.keys() if not name.startswith(known) or "rsid" in name]:  # noqa: SIM118
+        for name in [name for name in node.attrib if not name.startswith(known) or "rsid" in name]:
             del node.attrib[name]
     etree.cleanup_namespaces(holder, top_nsmap=_KEPT_PREFIXES)
     return etree.tostring(holder, encoding="unicode").partition(">")[2].removesuffix("</holder>")

@@ -1,4 +1,4 @@
-"""Takes an earlier run's sheets out of a document, which leaves the manuscript that they were written into."""
+"""Takes an earlier run's sheets out of a document, leaving the manuscript they were written into."""
 
 from tacbatch.manuscripts.docx import records, sections
 from tacbatch.manuscripts.docx.cuts import put_back, top_block

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tacbatch.manuscripts.characters import UNKNOWN, Script, from_symbol_font, join_scripts
 from tacbatch.manuscripts.docx import maths
-from tacbatch.manuscripts.docx.markup import Element, integer, is_on, qn
+from tacbatch.manuscripts.docx.markup import Element, integer, is_on, qn, value
 from tacbatch.manuscripts.docx.package import Package
 from tacbatch.manuscripts.docx.styles import Numbering, Role, Styles, spell_number
 
@@ -66,6 +66,7 @@ class Paragraph:
     sequence: tuple[str, int] | None = (
         None  # its first SEQ field's name, and the piece that follows the number
     )
+    text_first: bool = False  # its drawings come after some of its text
     refers: bool = False  # it opens with a cross-reference
     doubts: tuple[str, ...] = ()
 
@@ -73,6 +74,15 @@ class Paragraph:
     def runs_on(self) -> bool:
         """Whether a tracked deletion joins it to the next paragraph."""
         return self.element.find(f"{PPR}/{RPR}/{qn('w:del')}") is not None
+
+    @property
+    def is_italic(self) -> bool:
+        runs = [run for run in self.element.iter(R) if (run.findtext(T) or "").strip()]
+        return bool(runs) and all(is_on(run.find(f"{RPR}/{qn('w:i')}")) for run in runs)
+
+    @property
+    def is_centred(self) -> bool:
+        return value(self.element.find(PPR), "w:jc") == "center"
 
 
 @dataclass
@@ -107,7 +117,8 @@ class TextReader:
         self._sequence_chapters: dict[str, list[int]] = {}
 
     def read(self) -> list[Paragraph]:
-        for self._block, child in enumerate(self._body):
+        for block, child in enumerate(self._body):
+            self._block = block
             self._read_block(child, None, None, None)
         return self._paragraphs
 
@@ -200,6 +211,9 @@ class TextReader:
                     text = UNKNOWN
                     paragraph.doubts += (_EQUATION_OBJECT,)
                 else:
+                    paragraph.text_first |= not paragraph.drawings and any(
+                        p.text.strip() for p in paragraph.pieces
+                    )
                     paragraph.drawings.append(node)
             if text and (not self._fields or all(f.result_from is not None for f in self._fields)):
                 paragraph.pieces.append(Piece(text, node, script, hidden))

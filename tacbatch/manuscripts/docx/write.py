@@ -34,7 +34,8 @@ _BUILDING_BLOCK = '<w:docPartObj><w:docPartGallery w:val="Custom 1"/></w:docPart
 # One point high, so that it pushes nothing onto another page.
 _TINY = (
     '<w:pPr><w:keepNext w:val="0"/><w:pageBreakBefore w:val="0"/><w:suppressLineNumbers/>'
-    '<w:spacing w:before="0" w:after="0" w:line="20" w:lineRule="exact"/><w:rPr><w:sz w:val="2"/></w:rPr></w:pPr>'
+    '<w:spacing w:before="0" w:after="0" w:line="20" w:lineRule="exact"/>'
+    '<w:rPr><w:sz w:val="2"/></w:rPr></w:pPr>'
 )
 
 
@@ -80,7 +81,7 @@ class Writer:
         return self._revision.save(self._document)
 
     def _free_drawing_ids(self) -> Iterator[int]:
-        """Renumber any drawing whose id another has too, which Word calls corruption, and yield unused ids."""
+        """Renumber any drawing that shares its id, which Word calls corruption, and yield unused ids."""
         taken: set[int] = set()
         for link in self._package.related.values():
             if link.kind in _STORY_PARTS:
@@ -230,7 +231,8 @@ class Writer:
             f'<wp:simplePos x="0" y="0"/>{corner.format("H")}{corner.format("V")}<wp:extent {size}/>'
             '<wp:effectExtent l="0" t="0" r="0" b="0"/><wp:wrapNone/>'
             f'<wp:docPr id="{number}" name="{name}" descr={quoteattr(clean(page.alt))}/>'
-            '<wp:cNvGraphicFramePr><a:graphicFrameLocks noChangeAspect="1" noResize="1"/></wp:cNvGraphicFramePr>'
+            '<wp:cNvGraphicFramePr><a:graphicFrameLocks noChangeAspect="1" noResize="1"/>'
+            "</wp:cNvGraphicFramePr>"
             f'<a:graphic><a:graphicData uri="{NAMESPACES["pic"]}"><pic:pic>'
             f'<pic:nvPicPr><pic:cNvPr id="{number}" name="{name}"/><pic:cNvPicPr/></pic:nvPicPr>'
             f'<pic:blipFill><a:blip r:embed="{bitmap}"><a:extLst><a:ext uri="{_SVG_EXTENSION}">'

@@ -32,6 +32,12 @@ class Caption:
     def box(self) -> Box:
         return union(line.box for line in self.lines)
 
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether its last line is a full one that stops in mid-sentence."""
+        last = self.lines[-1].text
+        return len(last) > 2 * _PROSE_LETTERS and not _SENTENCE_END.search(last)
+
 
 class Layout:
     """The lines of a page that read in one direction. `layer` is None where OCR has read them."""
@@ -62,7 +68,7 @@ class Layout:
         return any(len(line.text) >= _PROSE_LETTERS and outer.holds(line.box) for line in self.lines)
 
     def next_to(self, line: Line, side: int) -> Line | None:
-        """The nearest line above (-1) or below (1) in the same column, if it is near enough to be its neighbour."""
+        """The nearest line above (-1) or below (1) in the same column, if it is within reach."""
         baseline, box = line.baseline, line.box
         near = (
             other
@@ -80,7 +86,7 @@ class Layout:
         return any(box.meets(gap) and not box.grown(2).holds(lower.box) for box in self._art)
 
     def continues_paragraph(self, line: Line) -> bool:
-        """Whether it starts a line only because a sentence wrapped there, as in "…is shown in / Figure 1."."""
+        """Whether it starts a line only because a sentence such as “…is shown in Figure 1.” wrapped."""
         above = self.next_to(line, -1)
         if above is None or not self.same_size(above.size, line.size) or self._art_between(above, line):
             return False
@@ -111,7 +117,7 @@ class Layout:
             if line in taken:
                 continue
             heading = labels.read_label(line.text)
-            if heading is None and not (labels.names_other_item(line.text) and _TABLE_HEAD.match(line.text)):
+            if heading is None and not _is_table_head(line):
                 continue
             if (heading and heading.form == "prose") or self.continues_paragraph(line):
                 continue
@@ -166,57 +172,54 @@ class Layout:
         return lines
 
     def _follows(self, lines: list[Line], below: Line) -> bool:
-        last = lines[-1]
-        pitch = (below.baseline - last.baseline) / last.size
-        label = labels.read_label(last.text) if len(lines) == 1 else None
+        """Whether the line below goes on with the caption."""
+        first, last = lines[0], lines[-1]
         if len(below.text) < 2 or self._art_between(last, below) or self.in_art(below) != self.in_art(last):
             return False
-        finished = _SENTENCE_END.search(last.text) is not None and not last.text.endswith(":")
-        margin = max(line.box.right for line in (*lines, below))
-        wrapped = _wrapped(last, below, margin) and last.box.width > below.box.width * 0.6
-        other = labels.read_label(below.text)
-        if (
-            other
-            and other.form in ("separated", "titled")
-            and (finished or not wrapped or below.box.left <= lines[0].box.left + 1)
-        ):
+        if _starts_caption(below, first, last):
             return False
-        if labels.names_other_item(below.text) and _TABLE_HEAD.match(below.text):
-            return False
-        if label and not label.text:  # the label has a line to itself
-            is_title = (
-                not self.same_size(below.size, self._body[0])
-                or not self.next_to(below, 1)
-                or len(below.text) < 2 * _PROSE_LETTERS
-            )
-            return is_title and (pitch <= max(_LOOSE, self._body[1] * 1.1))
-        if not self.same_size(last.size, below.size):
-            # A legend in smaller type under a title.
-            set_apart = pitch < _TIGHT or (pitch < _LOOSE and not self.same_size(below.size, self._body[0]))
-            return 0.8 * last.size < below.size < last.size and set_apart and not finished
-        centred = abs(below.box.left + below.box.right - last.box.left - last.box.right) < last.size
-        flush_right = abs(below.box.right - last.box.right) < last.size / 2
-        if below.box.left < lines[0].box.left - 4 * last.size and not (centred or flush_right):
-            return False
+        pitch = (below.baseline - last.baseline) / last.size
         body_size, body_pitch = self._body
-        if len(lines) > 1 and lines[-2].baseline < last.baseline - 1:
-            limit = max(
-                (last.baseline - lines[-2].baseline) / last.size * 1.2, _TIGHT if not self._layer else 0
-            )
-        else:
-            limit = max(_TIGHT, body_pitch * 1.1) if finished else max(_LOOSE, body_pitch * 1.1)
-        if last.size < body_size and not self.same_size(last.size, body_size):
-            return pitch <= max(limit, _TIGHT) or (pitch <= _LOOSE and not finished)
-        if not finished and wrapped and below.text[:1].islower():
-            return pitch <= limit or len(lines) == 1
-        indented = (
-            below.box.left > last.box.left + 0.8 * last.size and below.box.right > last.box.right - last.size
-        )
-        if finished and indented and (len(lines) > 1 or below.box.left < last.box.left + 4 * last.size):
+        in_body_type = self.same_size(below.size, body_size)
+        label = labels.read_label(last.text) if len(lines) == 1 else None
+        if label and not label.text:  # the label has a line to itself
+            is_title = not in_body_type or not self.next_to(below, 1) or len(below.text) < 2 * _PROSE_LETTERS
+            return is_title and pitch <= max(_LOOSE, body_pitch * 1.1)
+        if not self.same_size(last.size, below.size):  # a legend in smaller type under a title
+            set_close = pitch < _TIGHT or (pitch < _LOOSE and not in_body_type)
+            return 0.8 * last.size < below.size < last.size and set_close and not _is_finished(last)
+        flush_right = abs(below.box.right - last.box.right) < last.size / 2
+        if below.box.left < first.box.left - 4 * last.size and not (_centred(last, below) or flush_right):
             return False
-        if wrapped:
-            return pitch <= min(limit, max(_TIGHT, body_pitch * 1.1)) or (len(lines) > 1 and pitch <= limit)
-        return pitch <= _TIGHT and centred and not finished and below.box.width < 1.5 * last.box.width
+        if last.size < body_size and not in_body_type:  # small type is enough to tell it from the text
+            return pitch <= max(self._widest_pitch(lines), _TIGHT if _is_finished(last) else _LOOSE)
+        return self._follows_in_body_type(lines, below, pitch)
+
+    def _widest_pitch(self, lines: list[Line]) -> float:
+        """How far below, in ems, the caption's next line can be."""
+        last = lines[-1]
+        if len(lines) > 1 and lines[-2].baseline < last.baseline - 1:
+            return max((last.baseline - lines[-2].baseline) / last.size * 1.2, 0 if self._layer else _TIGHT)
+        return max(_TIGHT, self._body[1] * 1.1)
+
+    def _follows_in_body_type(self, lines: list[Line], below: Line, pitch: float) -> bool:
+        """Only the shape of the lines tells such a caption from the next paragraph."""
+        last, finished = lines[-1], _is_finished(lines[-1])
+        margin = max(line.box.right for line in (*lines, below))
+        if not (_wrapped(last, below, margin) and last.box.width > below.box.width * 0.6):
+            return (
+                pitch <= _TIGHT
+                and _centred(last, below)
+                and not finished
+                and below.box.width < 1.5 * last.box.width
+            )
+        if not finished and below.text[:1].islower() and len(lines) == 1:
+            return True
+        indent = (below.box.left - last.box.left) / last.size
+        opens_paragraph = (
+            indent > 0.8 and below.box.right > last.box.right - last.size and (len(lines) > 1 or indent < 4)
+        )
+        return pitch <= self._widest_pitch(lines) and not (finished and opens_paragraph)
 
     def unlabelled_caption(self, art: Box) -> list[Line]:
         """A sentence in small type, close under a picture and centred on it or flush with it."""
@@ -286,6 +289,27 @@ class Layout:
             box.meets(near) and box.grown(2 * line.size).gaps(line.box)[0] <= -line.box.width
             for box in self._art
         )
+
+
+def _is_finished(line: Line) -> bool:
+    return _SENTENCE_END.search(line.text) is not None and not line.text.endswith(":")
+
+
+def _centred(line: Line, other: Line) -> bool:
+    return abs(other.box.left + other.box.right - line.box.left - line.box.right) < line.size
+
+
+def _is_table_head(line: Line) -> bool:
+    return labels.names_other_item(line.text) and _TABLE_HEAD.match(line.text) is not None
+
+
+def _starts_caption(line: Line, first: Line, above: Line) -> bool:
+    """Whether it is another caption, and not a mention that has wrapped within a hanging indent."""
+    label = labels.read_label(line.text)
+    if label is None or label.form not in ("separated", "titled"):
+        return _is_table_head(line)
+    hangs = line.box.left > first.box.left + 1 and _wrapped(above, line, max(first.box.right, line.box.right))
+    return _is_finished(above) or not hangs
 
 
 def _wrapped(line: Line, following: Line, margin: float) -> bool:

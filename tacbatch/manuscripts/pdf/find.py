@@ -2,12 +2,12 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 
 from tacbatch.figure import Figure
 from tacbatch.manuscripts import labels, limits
-from tacbatch.manuscripts.characters import clean
 from tacbatch.manuscripts.joining import (
     Sighting,
     caption_figure,
@@ -16,23 +16,26 @@ from tacbatch.manuscripts.joining import (
     listed,
     placeholder_figure,
 )
-from tacbatch.manuscripts.labels import Heading, Listing
+from tacbatch.manuscripts.labels import Listing
 from tacbatch.manuscripts.pdf.hyphens import Vocabulary
 from tacbatch.manuscripts.pdf.numbering import printed_number
-from tacbatch.manuscripts.pdf.page import Mark, PageReader, PageReading, Region
+from tacbatch.manuscripts.pdf.page import PageReader
+from tacbatch.manuscripts.pdf.reading import Mark, PageReading, Region
 from tacbatch.manuscripts.placeholders import find_placeholders
 
 Found = Sighting[Region, None]
 
 _PAGES_WITH_A_LOGO = 3
 _LOGO_SIZE = 80  # points; two pages are enough for a picture this small
-_NO_LABEL = "This text was taken for the picture's caption, though it has no label. Check it against print."
+_OVERLEAF = "Its art was taken from the page next to the caption's. Check that they belong together."
 _NO_ART = "No art was found beside this caption. Check that it is one."
 _NO_TEXT_BESIDE = "The page is a scan. Check that this is a figure, and that no caption was missed."
 
 
 def find_figures(document: pdfium.PdfDocument) -> tuple[list[Found], list[str]]:
     pages = [_read_page(document, index) for index in range(len(document))]
+    for spread in pairwise(pages):
+        _bind_over_page_break(*spread)
     vocabulary = Vocabulary([page.text for page in pages])
     numbers = [page.numbers for page in pages]
     repeats = Counter(key for page in pages for key in {_look(mark) for mark in page.pictures})
@@ -46,9 +49,7 @@ def find_figures(document: pdfium.PdfDocument) -> tuple[list[Found], list[str]]:
         on_page: list[Found] = []
         for place, mark in enumerate(marks):
             if mark.text:
-                on_page += _from_text(
-                    mark, (index, place), any(mark is p for p in page.passages), listing, vocabulary
-                )
+                on_page += _from_text(mark, (index, place), mark in page.passages, listing, vocabulary)
             elif repeats[_look(mark)] >= (
                 2 if max(mark.place.width, mark.place.height) < _LOGO_SIZE else _PAGES_WITH_A_LOGO
             ):
@@ -77,6 +78,24 @@ def _read_page(document: pdfium.PdfDocument, index: int) -> PageReading:
             page.close()
     except pdfium.PdfiumError:
         return PageReading("", [], unreadable=True)
+
+
+def _bind_over_page_break(page: PageReading, following: PageReading) -> None:
+    """A page break may part a caption from its art."""
+    last = max([*page.captions, *page.pictures], key=lambda mark: mark.place.bottom, default=None)
+    first = min([*following.captions, *following.pictures], key=lambda mark: mark.place.top, default=None)
+    for caption, picture, holder in ((first, last, page), (last, first, following)):
+        if (
+            caption
+            and picture
+            and caption.text
+            and caption.region is None
+            and caption.at_edge
+            and picture in holder.pictures
+        ):
+            caption.region = picture.region
+            caption.doubts.append(_OVERLEAF)
+            holder.pictures.remove(picture)
 
 
 def _look(picture: Mark) -> tuple[int, str | None]:
@@ -113,7 +132,7 @@ def _from_text(
     else:
         heading = labels.read_label(text) if mark.labelled else None
         if heading is None:
-            heading, doubts = Heading("", "figure", None, clean(text), "titled"), [*doubts, _NO_LABEL]
+            heading, doubts = labels.unlabelled(text), [*doubts, labels.NO_LABEL]
         found = [
             _with_art(Found(caption_figure(heading), order, order[0], heading.family, listed=listing), mark)
         ]
@@ -125,6 +144,7 @@ def _from_text(
 def _with_art(found: Found, mark: Mark) -> Found:
     if mark.region:
         found.art = [mark.region]
+        found.after = max(found.after, mark.region.page)
         found.figure = replace(found.figure, art=mark.region.kind, art_hash=mark.region.fingerprint)
     return found
 

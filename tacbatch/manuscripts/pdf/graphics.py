@@ -157,13 +157,19 @@ def _is_shaped(graphic: Graphic) -> bool:
     return bool(slants) and (max(slants) > min(spans) / 5 or sum(slants) > min(spans))
 
 
+def turned(graphics: list[Graphic], quarters: int) -> list[Graphic]:
+    return (
+        [graphic._replace(box=graphic.box.turned(quarters)) for graphic in graphics] if quarters else graphics
+    )
+
+
 def has_shapes(graphics: list[Graphic]) -> bool:
     largest = sorted(graphics, key=lambda graphic: -graphic.box.area)[:_SAMPLED]
     return any(map(_is_shaped, largest))
 
 
 def is_raster(art: list[Cluster]) -> bool:
-    """Whether images are the main part of it. Word exports the fill or text of each small shape as an image."""
+    """Whether images are the main part of it. Word exports a small shape's fill or text as an image."""
     members = [graphic for cluster in art for graphic in cluster.members]
     images = [graphic.box for graphic in members if graphic.is_image]
     paths = [graphic.box.grown(1) for graphic in members if not graphic.is_image]
@@ -208,7 +214,7 @@ def fingerprint(graphics: list[Graphic]) -> str:
     segments_left = _HASHED_SEGMENTS
     origin = graphics[0].box
     for box, is_image, handle in graphics:
-        # Coarse, and cut away from the round numbers that layouts use, so that moving the art changes nothing.
+        # Coarse, and rounded away from the numbers that layouts use, so that a move changes nothing.
         facts: list[object] = [
             int(side + 0.37)
             for side in (box[0] - origin[0], box[1] - origin[1], box[2] - box[0], box[3] - box[1])

@@ -100,7 +100,8 @@ def _load(data: bytes) -> pdfium.PdfDocument:
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise InputError(
-                "the PDF is encrypted. Save a copy with no password: qpdf --password=... --decrypt IN.pdf OUT.pdf"
+                "the PDF is encrypted. Save a copy with no password: "
+                "qpdf --password=... --decrypt IN.pdf OUT.pdf"
             ) from error
         raise InputError(_DAMAGED) from error
     if len(document) > limits.PDF_PAGES:

@@ -1,4 +1,4 @@
-"""How the pages that we add to a PDF are known again. This is a stored format, which later releases must read.
+"""How the pages added to a PDF are known again. This is a stored format, which later releases must read.
 
 Each added page has a `/Tacbatch` entry, `<< /Format 1 /Id (figure id) /HadLabels true >>`, and so has the
 bookmark that holds theirs.

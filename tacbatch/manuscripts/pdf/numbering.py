@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 _NUMBER = re.compile(
-    r"(?P<prefix>(?:\d{1,2}|[A-Z])[-–])?(?P<digits>[0-9]{1,4})|(?P<roman>(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3}))"
+    r"(?P<prefix>(?:\d{1,2}|[A-Z])[-–])?(?P<digits>[0-9]{1,4})"
+    r"|(?P<roman>(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3}))"
 )
 _PAGE_OF = re.compile(
     r"(?i)(?:page|seite|pagina|página|strona|стор\.|стр\.)\s*(\d{1,4})\b|^(\d{1,4})\s*(?:/|of)\s*\d+$"

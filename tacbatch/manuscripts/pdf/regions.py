@@ -31,10 +31,10 @@ class _Offer(NamedTuple):
     cluster: Cluster
 
 
-def without_frames(graphics: list[Graphic], captions: list[Box]) -> list[Cluster]:
+def without_frames(art: list[Cluster], captions: list[Box]) -> list[Cluster]:
     """Clusters, less the boxes and tints that surround a caption and would glue it to everything else."""
     kept = []
-    for cluster in clusters(graphics):
+    for cluster in art:
         inside = [box for box in captions if cluster.box.grown(_PAD).holds(box)]
         rest = (
             [g for g in cluster.members if not _frames(g, cluster.box, inside)] if inside else cluster.members
@@ -52,7 +52,7 @@ def _frames(graphic: Graphic, whole: Box, captions: list[Box]) -> bool:
 
 
 def assign(captions: list[Caption], art: list[Cluster], prose: list[Box], loose: list[Box]) -> list[Cluster]:
-    """Fill in each caption's art. `loose` is the text that may be labels. Returns the clusters that are left."""
+    """Fill in each caption's art. `loose` is the text that may be labels. Returns the clusters left over."""
     walls = [*prose, *(line.box for caption in captions for line in caption.lines)]
     free = list(art)
     costs = ((_seed_cost(c, cluster, walls, loose), c, cluster) for c in captions for cluster in free)
@@ -127,7 +127,7 @@ def divided(cluster: Cluster, captions: list[Caption]) -> list[Cluster]:
 
 
 def _best_pairs(offers: list[_Offer]) -> list[tuple[Caption, Cluster]]:
-    """Cheapest first, unless reading every caption as on one side of its art leaves fewer of them with none."""
+    """Cheapest first, unless putting every caption on one side of its art leaves fewer with none."""
 
     def paired(above_art: float) -> list[tuple[Caption, Cluster]]:
         pairs: dict[Caption, Cluster] = {}

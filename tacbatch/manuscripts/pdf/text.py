@@ -151,7 +151,7 @@ class TextLayer:
         return name.value, heavy or re.search(rb"(?i)bold|black|demi|-bd|bx\d", name.value) is not None
 
     def read(self, line: Line) -> str:
-        """A line's exact text: scripts in Unicode, accents on their letters, and unknown characters marked."""
+        """A line's exact text: scripts in Unicode, accents on their letters, unknown characters marked."""
         indices = range(line.start, line.end)
         unmapped = {index for index in indices if raw.FPDFText_HasUnicodeMapError(self._raw, index) == 1}
         # An old TeX font maps nothing, but apart from its ligatures its codes are ASCII.

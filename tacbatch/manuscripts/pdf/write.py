@@ -21,7 +21,7 @@ from pypdf.generic import (
 
 from tacbatch.figure import Insert, Page
 from tacbatch.manuscripts.pdf.marks import BOOKMARKS_TITLE, FORMAT, MARK
-from tacbatch.manuscripts.pdf.page import Region
+from tacbatch.manuscripts.pdf.reading import Region
 
 _MARK = NameObject(MARK)
 _DEEPEST_COPY = 1_000_000
@@ -52,7 +52,7 @@ def _entry(dictionary: Any, key: str) -> Any:
 
 
 def open_reader(data: bytes, pages: int | None = None) -> PdfReader:
-    """Raises ValueError if pypdf does not see the pages that pdfium saw, as sheets would then be misplaced."""
+    """Raises ValueError if pypdf does not see the pages that pdfium saw, as sheets would be misplaced."""
     reader = PdfReader(io.BytesIO(data))
     if pages not in (None, len(reader.pages)):
         raise ValueError("the page tree is damaged")
