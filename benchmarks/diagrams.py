@@ -2,8 +2,9 @@
 
 python benchmarks/diagrams.py ALT_TEXTS.jsonl [--list]
 
-Every third row is held out: the readers were written from the other two. --list prints what became of each
-held-out row. If matplotlib is installed, three charts are also timed against it.
+Every third row is scored apart. Those rows were held out for the first score only; the readers have since been
+corrected against them. --list prints what became of each. If matplotlib is installed, three charts are also
+timed against it.
 """
 
 import importlib.util
@@ -88,15 +89,15 @@ def against_matplotlib():
 
 def main():
     texts = [json.loads(line)["alt"] for line in Path(sys.argv[1]).read_text(encoding="utf-8").splitlines()]
-    held_out = texts[2::3]
+    third = texts[2::3]
     if "--list" in sys.argv:
-        for index, text in enumerate(held_out):
+        for index, text in enumerate(third):
             print(index, *outcome(text), text, sep="\t")
         return
     print(f"first diagram, with its imports: {timed(outcome, 'graph of y = x^2 - 4')[1]:.0f} ms")
     score("typed phrasings", PHRASINGS.read_text(encoding="utf-8").splitlines())
-    score("development rows", [text for index, text in enumerate(texts) if index % 3 != 2])
-    score("held-out rows", held_out)
+    score("other rows", [text for index, text in enumerate(texts) if index % 3 != 2])
+    score("every third row", third)
     others = statistics.mean(timed(from_words, "three daisies in a field")[1] for _ in range(1000))
     print(f"words that are no diagram: {others:.2f} ms; torch imported: {'torch' in sys.modules}")
     if importlib.util.find_spec("matplotlib"):

@@ -22,7 +22,7 @@ from tacbatch.drawing.model import XY, Label, Room, Side
 from tacbatch.errors import Declined
 
 MIN_AXIS = 80.0
-MIN_PLANE = 110.0  # of height; with less, the plane takes a sheet of its own
+MIN_PLANE, FULL_PLANE = 110.0, 160.0  # heights: the least, and what a sheet of its own gives
 TITLE_WIDTH = 122.0  # 20 cells (GR-3)
 MAX_STRETCH = 3.0  # a plane keeps square cells until one axis spans this many times the other
 LARGEST = 1e15
@@ -155,7 +155,8 @@ def _thinned(ticks: Sequence[Tick], spots: Sequence[XY], keep: Sequence[float]) 
     if len(named) < 2:
         return tuple(ticks)
     step = ticks[named[1]][0] - ticks[named[0]][0]
-    for stride in (1, 2, 4, 5, *range(10, len(named) + 10)):
+    thirds = [3] * ((len(named) - 1) % 6 == 0)  # as on an axis from −12 to 12
+    for stride in (1, 2, *thirds, 4, 5, *range(10, len(named) + 10)):
         whole = (n for n, i in enumerate(named) if abs(math.remainder(ticks[i][0] / step, stride)) < 1e-6)
         wanted = {n % stride for n, i in enumerate(named) if ticks[i][0] in keep and stride == 2}
         kept = named[(wanted.pop() if len(wanted) == 1 else next(whole, 0)) % stride :: stride]
@@ -345,6 +346,9 @@ def plane_frame(sketch: Sketch, x: Scale, y: Scale) -> Frame:
     width = sketch.room.width - left - max(after, sketch.overrun + sketch.gap + sketch.width(x_name) + 1)
     height = sketch.room.height - top - depth_below(sketch, None, left)
     require(width >= MIN_AXIS and height >= MIN_PLANE, "the coordinate plane")
+    # A plane shares its sheet only if that costs it no grid lines.
+    coarser = y.numbered and y.step_for(height) > y.step_for(FULL_PLANE)
+    require(height >= FULL_PLANE * 0.9 or not coarser, "the coordinate plane")
     step = None
     if 1 / MAX_STRETCH <= x.span / y.span <= MAX_STRETCH:
         unit = min(width / x.span, height / y.span)

@@ -22,13 +22,22 @@ from tacbatch.errors import Declined
 
 DOT = "(?:(?:solid|closed|filled(?:[ -]in)?|open|hollow|empty|unfilled) )?(?:dots?|points?|circles?)"
 OPEN = "open|hollow|empty|unfilled"
-AT = "(?:at|on|for|over)(?: the (?:number|point|value))? (?:[a-z] ?= ?)?"
+AT = "(?:at|on|for|over)(?: the (?:number|point|value)| both)? (?:[a-z] ?= ?)?"
 _BOUND = "(?:{NUM}|(?:negative |positive |[-+] ?)?(?:infinity|inf|∞))"
 _BRACKET = r"(?:parenthesis|bracket)"
 
 
 def _bound(text: str) -> float:
     return number(text) if tokens(text) else -math.inf if re.match("neg|-", text) else math.inf
+
+
+def _written(reading: Reading, value: float) -> str:
+    """A value as the words give it, so that 11/12 does not become a decimal."""
+    given = (found[0] for found in reading.afresh().find_all("{NUM}"))
+    return next(
+        (plain(token) for token in given if abs(number(token) - value) < 1e-8),
+        "" if math.isinf(value) else printed(round(value, 3)),
+    )
 
 
 def _solved(formula: Formula) -> tuple[float, float, bool, bool] | None:
@@ -65,7 +74,7 @@ def take_intervals(reading: Reading, marks: list[Mark]) -> list[Interval]:
                 plain(each) if tokens(each) else "−∞" if _bound(each) < 0 else "∞"
                 for each in (found["low"], found["high"])
             )
-            reading.notes.append(f"In interval notation: {'(['[shut[0]]}{low}, {high}{')]'[shut[1]]}")
+            reading.notes.append(f"In interval notation: {'(['[shut[0]]}{low}, {high}{')]'[shut[1]]}.")
     stated = []
     for found in reading.take_all(
         "(?:all )?(?:the )?(?:real )?(?:numbers|values) (?P<relation>[<>]=?) (?P<end>{NUM})"
@@ -88,7 +97,7 @@ def take_intervals(reading: Reading, marks: list[Mark]) -> list[Interval]:
         elif formula.variables:
             raise Declined(f"{formula.text} cannot be drawn; give its solution, as in x < 3.")
         if not reading.said("^(?:an )?number"):
-            reading.notes.append(formula.text)
+            reading.notes.append(f"{formula.text}.")
     stated = list(dict.fromkeys(stated))
     if len(stated) == 2 and not reading.take("or") and reading.said("and"):
         first, last = max((each[0], each[2]) for each in stated), min((each[1], each[3]) for each in stated)
@@ -124,7 +133,10 @@ def take_intervals(reading: Reading, marks: list[Mark]) -> list[Interval]:
     kinds: tuple[End, End] = (
         ("parenthesis", "bracket") if reading.said(f"{_BRACKET} {AT}{{NUM}}") else ("ring", "dot")
     )
-    return [Interval(low, high, (kinds[a], kinds[b])) for low, high, a, b in solutions]
+    return [
+        Interval(low, high, (kinds[a], kinds[b]), (_written(reading, low), _written(reading, high)))
+        for low, high, a, b in solutions
+    ]
 
 
 def _described(reading: Reading) -> tuple[list[tuple[float, float, bool, bool]], dict[float, bool]]:

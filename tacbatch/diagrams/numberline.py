@@ -32,6 +32,7 @@ class Interval:
     low: float
     high: float
     ends: tuple[End, End] = ("dot", "dot")
+    names: tuple[str, str] = ("", "")  # written where the line has no such value
 
 
 @dataclass(frozen=True)
@@ -132,12 +133,13 @@ def _draw_interval(sketch: Sketch, axis: Axis, interval: Interval, y: float) -> 
         sketch.arrow([(right, y), (left, y)])
     else:
         sketch.line([(left, y), (right, y)], "data")
-    for value, x, end, inward in (
-        (interval.low, left, interval.ends[0], 1),
-        (interval.high, right, interval.ends[1], -1),
+    for value, x, end, name, inward in zip(
+        (interval.low, interval.high), (left, right), interval.ends, interval.names, (1, -1), strict=True
     ):
         if math.isinf(value):
             continue
+        if name and not any(text and abs(axis.at(tick) - x) < 1e-3 for tick, text in axis.ticks):
+            sketch.name(name, (x, y - (HALF_TICK if end in ("bracket", "parenthesis") else 0)), (0, -1))
         if end == "bracket":
             top, bottom, tip = y - HALF_TICK, y + HALF_TICK, x + inward * SERIF
             sketch.line([(tip, top), (x, top), (x, bottom), (tip, bottom)], "mark")

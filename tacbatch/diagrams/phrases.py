@@ -149,7 +149,8 @@ def take_writing(reading: Reading) -> None:
     """Moves what print writes beside the drawing into a note."""
     place = "(?:below|above|beside|beneath|under(?:neath)?|next to) (?:it|this|that|the [a-z]+(?: line)?)"
     for found in reading.take_all(
-        f"{place},? (?:it (?:says|reads)|(?:is|are) the (?:statement|equation|formula|words?|text)s?"
+        f"(?:{place},? |(?=it then))(?:it (?:then )?(?:says|reads)(?: that)?|(?:is|are) the (?:statement"
+        f"|equation|formula|words?|text)s?"
         "(?: modell?ed by the counters)?|is(?= (?:volume|surface area):)):? (?P<text>(?:[^.]|\\.(?! |$))+)"
     ):
         text = found["text"]

@@ -1,14 +1,14 @@
 """Points, curves and shaded regions on two axes: Cartesian planes, line graphs and scatter plots."""
 
-import itertools
 import math
 from dataclasses import dataclass
 
+import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
 from tacbatch.diagrams.axes import Frame, Scale, chart_frame, chart_grid, clear_ticks, plane_frame, plane_grid
-from tacbatch.diagrams.sketch import MAX_KINDS, MIN_SHAPE, Sketch, paths
+from tacbatch.diagrams.sketch import MAX_KINDS, MIN_SHAPE, Sketch
 from tacbatch.drawing.model import XY, Area, Arrow, Drawing, KeyEntry, Label, Line, Path, Point, Room, Symbol
 from tacbatch.errors import Declined
 
@@ -28,6 +28,7 @@ class Series:
     marked: bool = False  # a symbol at each point
     dashed: bool = False  # the dashes carry meaning, as a strict inequality's do
     arrows: tuple[bool, bool] = (False, False)  # at its start and its end
+    tapers: bool = False  # it closes in on an asymptote, so may stop well short of the edge
 
 
 @dataclass(frozen=True)
@@ -48,26 +49,28 @@ class Region:
 
 def _pieces(frame: Frame, series: Series, window: Polygon) -> list[LineString]:
     """The unbroken stretches of a series that lie within the window."""
+    data = np.array(series.points, float).reshape(-1, 2)
+    origin, corner = np.array(frame.at((0, 0))), np.array(frame.at((frame.x.scale.span, frame.y.scale.span)))
+    points = origin + data / (frame.x.scale.span, frame.y.scale.span) * (corner - origin)
     pieces: list[LineString] = []
-    for gap, run in itertools.groupby(series.points, lambda xy: math.isnan(xy[1])):
-        points = [frame.at(xy) for xy in run]
-        if not gap and len(points) > 1:
-            inside = shapely.clip_by_rect(LineString(points), *window.bounds)
-            pieces += map(LineString, paths(inside.simplify(SMOOTHING), 1))
+    for run in np.split(points, np.flatnonzero(np.isnan(points[:, 1]))):
+        if len(run := run[~np.isnan(run[:, 1])]) > 1:
+            inside = shapely.clip_by_rect(shapely.linestrings(run), *window.bounds).simplify(SMOOTHING)
+            pieces += [part for part in shapely.get_parts(inside) if part.length > 1]
     return pieces
 
 
-def _part_company(sketch: Sketch, pieces: list[list[LineString]]) -> None:
+def _part_company(sketch: Sketch, series: tuple[Series, ...], pieces: list[list[LineString]]) -> None:
     """Ends each curve where it closes in on an axis or another without meeting it, as the two would blur."""
     axes = [LineString(arrow.shaft.points) for arrow in sketch.arrows]
-    for own in sorted(pieces, key=lambda own: -sum(len(piece.coords) for piece in own)):
+    for each, own in sorted(zip(series, pieces, strict=True), key=lambda pair: not pair[0].tapers):
         for guide in axes + [piece for other in pieces if other is not own for piece in other]:
             for index, piece in enumerate(own):
                 if 0.05 < piece.distance(guide) < sketch.room.spacing:
                     rest = piece.difference(guide.buffer(sketch.room.spacing + 0.3))
-                    own[index] = (
-                        rest if isinstance(rest, LineString) and rest.length > piece.length * 0.45 else piece
-                    )
+                    most = piece.length * 0.55 if each.tapers else MIN_SHAPE
+                    if isinstance(rest, LineString) and rest.length > max(piece.length - most, MIN_SHAPE):
+                        own[index] = rest
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,7 @@ class Plot:
         named = [series for series in self.series if series.name]
         pieces = [_pieces(frame, series, window) if series.joined else [] for series in self.series]
         if self.cartesian and not self.regions:
-            _part_company(sketch, pieces)
+            _part_company(sketch, self.series, pieces)
         for series, own in zip(self.series, pieces, strict=True):
             kind = named.index(series) if series.name else len(named) % MAX_KINDS
             others = [piece for other in pieces if other is not own for piece in other]

@@ -231,6 +231,12 @@ _REWRITES: tuple[tuple[str, Rewrite], ...] = (
     (r"(?<![\w.])(?a:−?(?:\d+/\d+(?!\.\d)|\d*\.\d+|\d+))(?!\d|st\b|nd\b|rd\b|th\b)", r"‹\g<0>›"),
     (r"(?<=\.\.)(?a:\d+(?:\.\d+)?)", r"‹\g<0>›"),
     (r"‹(−?\d+)› over ‹(\d+)›", r"‹\1/\2›"),
+    # "1 and 2/3" is one number, unless it follows a plural or ends a list.
+    (
+        r"(?<!between )(?<![^i]s )(?<!s at )(?<!s of )(?<! are )(?:(?<!, )|(?=‹[^›]*› and ‹[^›]*›,))"
+        r"‹(−?[1-9]\d{0,8})› and ‹(\d{1,9})/(\d{1,9})›",
+        _mixed,
+    ),
     (r"(?<!\^)‹(−?[1-9]\d{0,8})› ‹(\d{1,9})/(\d{1,9})›", _mixed),
     (
         rf"(?P<lead>‹(?P<whole>−?[1-9]\d{{0,8}})› and )?(?:‹(?P<top>−?\d{{1,9}})›[ -]|\ba (?(lead)|(?={_PART}"

@@ -43,6 +43,7 @@ def test_every_listed_phrasing_is_drawn_with_no_doubt_or_error(feel):
         ("2 1/2", 2.5),
         ("two and a half", 2.5),
         ("negative 16 over 8", -2),
+        ("1 and 2/3", 5 / 3),
         (".5", 0.5),
     ],
 )
@@ -114,6 +115,21 @@ def test_times_are_read_as_they_are_said(time, minutes):
     assert values(f"clock showing {time}").minutes == minutes
 
 
+def test_counters_that_are_only_separated_get_no_box(feel):
+    felt = feel("A row of 7 counters. Two circles are separated from the following 5 circles.")
+    assert (len(felt.points()), felt.rings(), felt.faults) == (7, [], [])
+
+
+def test_an_end_between_ticks_is_labelled_as_it_was_written(feel):
+    assert "11/12" in feel("number line from 0 to 4 showing x ≤ 11/12").labels
+
+
+def test_both_arms_of_a_parabola_reach_the_edge_beside_an_axis(feel):
+    felt = feel("parabola with vertex (2, 5) through (3.1, 0), axes from -10 to 10")
+    [path] = felt.paths("data")
+    assert [felt.scale(1)(end[1]) for end in (path[0], path[-1])] == pytest.approx([-10, -10], abs=0.1)
+
+
 def test_a_row_of_counters_starts_under_the_group_that_it_pairs_with(feel):
     felt = feel(
         "A row of 7 counters. The first 4 are separated from the last 3. Below the last 3 is a row of 3 "
@@ -166,6 +182,7 @@ def test_words_that_are_no_diagram_are_left_to_others(text):
         ("triangle ABC with angle A = 30°, BC = 6 and AC = 10", "Two different triangles"),
         ("the rock cycle showing igneous, sedimentary and metamorphic rock", "order of this list"),
         ("10 counters, 4 crossed out", "4 crossed out"),
+        ("Two squares, each divided into 4 parts. The circle on the right has 1 shaded.", "different shape"),
     ],
 )
 def test_what_is_left_over_is_a_doubt_that_quotes_it(text, quoted):

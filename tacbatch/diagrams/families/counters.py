@@ -25,7 +25,8 @@ _THING = "(?:counter circles|counters?|dots?|circles?|squares?|triangles?|chips?
 _SET = (
     "(?P<n>{INT}) (?:circular |round |small )?(?P<kind>(?:{COLOUR}|positive|negative|solid|filled|open"
     "|hollow|empty) )?"
-    f"(?P<thing>{_THING}|(?<=[a-z] )(?=and ‹))(?:,? representing (?P<sign>positive|negative) counters)?"
+    f"(?P<thing>{_THING}|(?<=[a-z] )(?=and ‹))(?:(?: in a row)?,? representing (?P<sign>positive|negative)"
+    f" counters)?"
 )
 _FRAME = r"(?P<size>‹10›|‹5›|tens)[ -]?frames?"
 
@@ -63,8 +64,11 @@ class Counters:
                 wrapped = any(y for _, y in corners) and not all(
                     group.ringed or group.framed for group in row
                 )
+                # Bare counters stay level with those in a box beside them.
+                drop = BETWEEN * any(group.ringed for group in row)
                 placed += [
-                    (group, (indent + x, top + y)) for group, (x, y) in zip(row, corners, strict=False)
+                    (group, (indent + x, top + y + drop * (not group.ringed)))
+                    for group, (x, y) in zip(row, corners, strict=False)
                 ]
                 top += (math.inf if wrapped and not wrap else height) + APART
             if top - APART <= room.height - 2 * EDGE:
@@ -334,9 +338,11 @@ def _rows(reading: Reading, kinds: _Kinds) -> list[list[Group]]:
     for piece in reading.split(f"^|{start}(?= (?:a row of )?‹)(?<!is a row of)"):
         piece.take_all(start)
         sets: list[list[Symbol | None]] = []
-        while (found := piece.peek(f"(?<!first )(?<!last )(?<!these )(?<!by ){_SET}")) and len(
-            sets
-        ) < MAX_GROUPS:
+        while (
+            found := piece.peek(
+                f"(?<!first )(?<!last )(?<!these )(?<!by )(?<!following )(?<!other ){_SET}(?! are separated)"
+            )
+        ) and len(sets) < MAX_GROUPS:
             piece.drop(*found.match.span())
             sets.append(kinds.symbols(found))
         symbols = [symbol for each in sets for symbol in each]
@@ -366,18 +372,19 @@ def _parted(piece: Reading, row: Group) -> list[Group]:
     total = len(row.symbols)
     things = f"(?: (?:positive|negative))?(?: {_THING})?"
     cut = piece.take(
-        f"the first {{INT}}{things} are (?:circle[ds] and are )?separated from the last {{INT}}",
+        f"(?:the first )?{{INT}}{things} are (?:circle[ds] and are )?separated from the (?:last|following"
+        f"|other) {{INT}}{things}",
         f"grouped by {{INT}}{things} followed by {{INT}}{things}",
         "separated into a group of {INT} and a group of {INT}",
     )
     first = round(numbers(cut[0])[0]) if cut else total
     if cut and (sum(numbers(cut[0])) != total or not 0 < first < total):
         raise Declined(f'A row of {total} does not fit "{cut.words()}"; correct one of them.')
-    rings = [bool(cut and "circle" in cut[0].partition(" are ")[2]), False]
+    rings = [bool(cut and "and are separated" in cut[0]), False]
     if piece.peek("the entire (?:second )?row is circled") and not cut:
         rings[0] = bool(piece.take("the entire (?:second )?row is circled"))
     elif not cut and (
-        found := piece.take(f"(?:the (?P<end>first|last) |these )(?P<n>{{INT}}){things} are circled")
+        found := piece.take(f"(?:the (?P<end>first|last) |these )(?P<n>{{INT}}){things} (?:are|is) circled")
     ):
         many = count(found["n"], total, "circled counters")
         if not found["end"] and many != total:

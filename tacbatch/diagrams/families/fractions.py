@@ -331,13 +331,20 @@ def _apply(clause: Reading, group: list[Whole], chosen: range) -> range:
     shading = clause.take(
         f"(?:all )?(?P<n>{{NUM}}|half){of}(?:is |are )?(?P<how>{_SHADED}|white|unshaded|not shaded)",
         f"(?P<how>{_SHADED}|shade)(?: in)? (?P<n>{{NUM}}){of}(?:{_PIECES})?",
-        f"(?P<n>)(?P<of>)(?:(?:each|every|all(?: the)?) (?:{_PIECES} )?|fully |completely )(?:is |are )?"
+        f"(?P<n>)(?P<of>)(?:(?:each|every|all(?: the)?|both(?= {_PIECES})) (?:{_PIECES} )?|fully "
+        f"|completely )(?:is |are )?"
         f"(?P<how>{_SHADED})",
         f"(?P<n>none|no){of}(?:is |are )?(?P<how>{_SHADED})",
         *[f"(?P<n>)(?P<of>)(?:is|are) (?P<how>{_SHADED})"] * bool(which),
     )
     if which or clause.said("each|both|all(?! ‹)"):
         chosen = _chosen(which, len(group))
+    if (
+        which
+        and (word := pattern(_SHAPE).search(which[0].removesuffix("s")))
+        and _shape(word[0]) != group[0].shape
+    ):
+        clause.doubt(which, "This is a different shape from those first named, and is drawn like them")
     if which and not changes and not shading:
         clause.doubt(which, "What is said of this was not understood")
     for index in chosen:
@@ -364,7 +371,9 @@ def _shade(whole: Whole, found: Found) -> Whole:
     amount = exact(text) * (parts if "/" in text else 1) if tokens(text) else 0 if text else parts
     if whole.parts not in (1, parts) or amount != int(amount) or not 0 <= amount <= parts or not parts:
         raise Declined(f'A shape in {whole.parts} parts does not fit "{found.words()}"; correct one of them.')
-    if found[0].lower().startswith("all") and amount != parts:
+    if (found[0].lower().startswith("all") and amount != parts) or (
+        found[0].startswith("both") and parts != 2
+    ):
         raise Declined(f'A shape in {parts} parts does not fit "{found.words()}"; correct one of them.')
     bare = found["how"].lower() in ("white", "unshaded", "not shaded")
     return replace(whole, parts=parts, shaded=parts - int(amount) if bare else int(amount))

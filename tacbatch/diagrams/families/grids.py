@@ -75,7 +75,8 @@ def take_size(reading: Reading, things: str) -> tuple[int, int] | None:
     found = reading.take(
         "(?P<rows>{INT}) (?:equal )?rows(?:,| and| by| ×| x)* (?P<columns>{INT}) columns",
         "(?P<columns>{INT}) columns(?:,| and| by| ×| x)* (?P<rows>{INT}) rows",
-        f"(?P<rows>{{INT}}) (?:equal )?rows,? (?:of|with|each with) (?P<columns>{{INT}})(?: {things})?"
+        f"(?P<rows>{{INT}}) (?:equal |horizontal )?rows(?: of {things})?,? (?:of|with|each(?: row)? "
+        f"(?:with|containing|has)) (?P<columns>{{INT}})(?: {things})?"
         f"(?:(?: in)? each(?: row)?| per row)?",
         f"(?P<columns>{{INT}}) columns,? (?:of|with) (?P<rows>{{INT}})(?: {things})?"
         f"(?:(?: in)? each(?: column)?)?",

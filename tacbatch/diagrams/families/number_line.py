@@ -28,7 +28,7 @@ from tacbatch.errors import Declined
 MAX_TICKS = 200
 MOST_THAT_FIT = 20  # intervals on the usual sheet
 FILLER = """numberline number numbers line runs running ranging ranges going goes scaled extends extending
-    horizontal values whole integers numbered"""
+    horizontal values value whole integers numbered"""
 
 _LINE = "number[ -]?lines?"
 _PLOTTED = "(?:plotted|highlighted|circled|marked|shown|graphed|indicated|located)"
@@ -167,7 +167,7 @@ def _claims(reading: Reading) -> list[tuple[float, float, float]]:
     ):
         for found in reading.take_all(source):
             claims += [(value, *span(found["range"])) for value in numbers(found["values"])]
-    while found := reading.peek(f"(?P<value>{{NUM}})(?P<rest>, which is {between})"):
+    while found := reading.peek(f"(?P<value>{{NUM}})(?P<rest>(?:, which)? is {between})"):
         claims.append((number(found["value"]), *span(found["range"])))
         reading.drop(*found.match.span("rest"))
     return claims

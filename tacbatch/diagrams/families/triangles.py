@@ -77,6 +77,8 @@ def _pair(reading: Reading) -> Graphic | None:
     similar = reading.said("similar|same shape")
     reading.take_all("they appear to be the same shape", "‹2› sides are given for each triangle", "above")
     small = [piece.said("smaller triangle") for piece in pieces]
+    if found := reading.take("but the triangle on the right is (smaller|larger)"):
+        small = [found[1].lower() == "larger", found[1].lower() == "smaller"]
     for piece in pieces:
         piece.take_all("(?:larger|smaller|first|second) (?=triangle)", "on the (?:left|right)")
     triangles = [_take_triangle(piece) for piece in pieces]
@@ -136,6 +138,12 @@ def _take_names(reading: Reading, triangle: Triangle) -> None:
         "(?<=triangle ){LABELLED} ({CAPITAL}{AND}{CAPITAL}{AND}{CAPITAL})",
     ):
         triangle.names = [name.strip('"') for name in pattern("{NAME}").findall(found[1])]
+    if found := reading.take(
+        "each (?:angle|vertex) is label+ed,(?: clockwise,)? {QUOTED}{AND}{QUOTED}{AND}{QUOTED}",
+        r"clockwise beginning at the top, each vertex is label+ed\. the top vertex is label+ed {QUOTED}"
+        "(?:{AND}the next vertex is label+ed {QUOTED}){2}",
+    ):
+        triangle.names = [pattern("{QUOTED}").findall(found[0])[i].strip('".,') for i in (0, 2, 1)]
     if not triangle.names:
         named = reading.find_all(r"(?<![\w'])(?-i:[A-Z]{2})(?= ?=)")
         triangle.names = sorted({letter for found in named for letter in found[0]})
@@ -181,6 +189,21 @@ def _take_sides(reading: Reading, triangle: Triangle) -> None:
             triangle.put(
                 sides, Measure.of(found["size"]), 3 - triangle.vertex(ends[0]) - triangle.vertex(ends[1])
             )
+    place = (
+        "|".join(
+            re.escape(name) for name in triangle.names if len(name) > 1 and name.replace(" ", "").isalpha()
+        )
+        or "(?!)"
+    )
+    for found in reading.take_all(
+        f"(?:length|distance|side)(?: that extends| extending)? from (?P<start>{place}) to (?!(?P=start))"
+        f"(?P<b>{place}){{IS}}{size}"
+    ):
+        triangle.put(
+            sides,
+            Measure.of(found["size"]),
+            3 - triangle.vertex(found["start"]) - triangle.vertex(found["b"]),
+        )
     for found in reading.take_all(
         f"(?:across from|opposite)(?: angle| vertex)? (?P<a>{{CAPITAL}}){{IS}}{size}"
     ):
@@ -229,14 +252,17 @@ def _take_sides(reading: Reading, triangle: Triangle) -> None:
             sides,
             take_measure(
                 reading,
-                "hypotenuse|longest side|side (?:across from(?: the right angle)?|opposite the right angle)",
+                "hypotenuse(?: connecting the ‹2›)?|longest side|side (?:across from(?: the right angle)?"
+                "|opposite the right angle)",
             ),
             HYPOTENUSE,
         )
         triangle.put(
             sides,
             take_measure(
-                reading, "height|vertical (?:leg|side)|(?:short |long )?leg is vertical and", "high|tall"
+                reading,
+                "height|vertical (?:leg|side)(?: on the left)?|(?:short |long )?leg is vertical and",
+                "high|tall",
             ),
             UPRIGHT,
         )
@@ -251,7 +277,9 @@ def _take_sides(reading: Reading, triangle: Triangle) -> None:
     triangle.put(
         sides,
         take_measure(
-            reading, "horizontal (?:leg|side)(?:, the base,)?|base(?! angle)|bottom(?: side)?", "wide"
+            reading,
+            "horizontal (?:leg|side)(?:, the base,| at the bottom)?|base(?! angle)|bottom(?: side)?",
+            "wide",
         ),
         BASE,
     )

@@ -75,7 +75,10 @@ def read(reading: Reading) -> Graphic | None:
     reading.rejoin()
     reading.take(f"‹{len(scene.graphs)}› (?:straight )?(?:lines|parabolas|curves)")
     if len(scene.graphs) == 1:
-        reading.take(f"(?:straight )?line (?:drawn|going) through ‹{len(scene.spots)}› points")
+        kind = "(?:vertical )?" * reading.said(
+            r"vertical (?:straight )?line goes"
+        ) + "(?:horizontal )?" * reading.said(r"horizontal (?:straight )?line goes")
+        reading.take(f"(?:straight )?{kind}line (?:drawn|going) through ‹{len(scene.spots)}› points")
     if meeting:
         if len(scene.graphs) < 2 or not all(lies_on(graph, pairs(meeting[1])[0]) for graph in scene.graphs):
             raise Declined(f'The graphs do not fit "{meeting.words()}"; correct one of them.')

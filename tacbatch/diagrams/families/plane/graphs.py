@@ -11,7 +11,7 @@ from tacbatch.diagrams.axes import Scale, printed
 from tacbatch.diagrams.curves import Curve, sample, zeros
 from tacbatch.diagrams.families.plane.points import POINTS, named_corners, plot_all, take_points
 from tacbatch.diagrams.families.plane.scene import Graph, Scene
-from tacbatch.diagrams.formula import Formula, Values, take_formulas, walk
+from tacbatch.diagrams.formula import Formula, Node, Values, take_formulas, walk
 from tacbatch.diagrams.plot import Spot
 from tacbatch.diagrams.reading import Found, Reading
 from tacbatch.diagrams.vocabulary import number, numbers, pairs, tokens
@@ -183,6 +183,11 @@ def _through(piece: Reading, scene: Scene) -> list[XY]:
         points += pairs(found["at"]) + [(0.0, 0.0)] * bool(found["origin"] or found["also"])
         if found["how"] or found["count"]:
             plot_all(piece, found, scene, labelled="label" in found["how"])
+    for found in piece.take_all(
+        f"{POINTS}(?P<at>{{PAIRS}}) (?:are|is|lies?) (?:plotted |marked )?on the line"
+    ):
+        plot_all(piece, found, scene, labelled=False)
+        points += pairs(found["at"])
     if piece.take(f"{passes} the origin"):
         points.append((0.0, 0.0))
     if found := piece.take(
@@ -213,10 +218,18 @@ def _variables(formula: Formula, names: tuple[str, str]) -> tuple[str, str]:
     return names
 
 
+def _has_asymptote(node: Node) -> bool:
+    """Whether this step of a formula divides by a variable, raises to one, or is such a function."""
+    if node[0] == "call":
+        return node[1] in ("tan", "ln", "log", "exp")
+    return node[0] in ("divide", "power") and any(part[0] == "variable" for part in walk(node[2]))
+
+
 def _from_formula(curve: Curve) -> Graph:
     relation = curve.formula.relations[0]
     graph = Graph(curve.trace, lambda x, y: float(curve.excess(x, y)), [], curve.formula.text)
     graph.dashed, graph.side = relation in "<>", {"<": -1, ">": 1, "=": 0}[relation[0]]
+    graph.tapers = any(map(_has_asymptote, (node for side in curve.formula.sides for node in walk(side))))
     if ellipse := curve.ellipse():
         (x, y), (across, up) = ellipse
         graph.landmarks = [(x - across, y - up), (x + across, y + up)]

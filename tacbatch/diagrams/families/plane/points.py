@@ -17,7 +17,7 @@ _POLYGONS = {
     **dict.fromkeys(("quadrilateral", "rectangle", "square", "parallelogram", "rhombus", "kite"), 4),
     **{"trapezoid": 4, "trapezium": 4, "triangle": 3, "pentagon": 5, "hexagon": 6, "polygon": 0},
 }
-POINTS = r"(?:the )?(?:(?P<count>{INT}) )?(?:(?P<how>plotted|label+ed|marked) )?(?:points?,? )?"
+POINTS = r"(?:the )?(?:(?P<count>{INT}) )?(?:(?P<how>plotted|label+ed|marked) |unlabel+ed )?(?:points?,? )?"
 
 
 def _pair_text(text: str) -> str:
@@ -95,8 +95,7 @@ def take_figures(reading: Reading, scene: Scene) -> None:
             raise Declined(f'The ends do not fit the segment: "{found.words()}".')
         pointed = found["kind"].lower() in ("vector", "arrow")
         scene.figures.append(Series(tuple(ends), arrows=(False, pointed)))
-        for end in () if pointed else ends:
-            scene.plot(end)
+        scene.guides += [] if pointed else ends
     centre = "cent(?:re|er)e?d?(?: at| on| is)? (?P<at>{PAIR}|the origin)"
     radius = "radius{IS}(?P<radius>{NUM})(?: units?)?"
     for found in reading.take_all(
@@ -134,11 +133,11 @@ def take_points(reading: Reading, scene: Scene) -> None:
             scene.plot(at, hollow=bool(found["open"]))
     for found in reading.take_all(
         f"(?:dots mark off )?{POINTS}(?:which are label+ed by their ordered pairs )?"
-        f"(?:(?:are|is|shown|marked|plotted|located) )*(?:at )?(?P<at>{{PAIRS}})"
+        f"(?:(?:are|is|shown|drawn|marked|plotted|located) )*(?:at )?(?P<at>{{PAIRS}})"
         "(?P<after>(?: are| is)?(?: plotted and)? label+ed)?(?P<joined>,? (?:are )?(?:joined|connected)"
         "(?: in order)?(?: (?:by|with) (?:a )?(?:(?:line )?segments?|(?:straight )?lines))?)?"
     ):
-        plot_all(reading, found, scene, labelled="label" in found[0].lower())
+        plot_all(reading, found, scene, labelled=bool(pattern("label+ed").search(found[0])))
         if found["joined"]:
             scene.figures.append(Series(tuple(pairs(found["at"]))))
     if scene.spots and reading.take("(?:the )?origin(?: is)? (?:marked|plotted|label+ed)"):

@@ -50,6 +50,7 @@ class Graph:
     dashed: bool = False
     side: int = 0  # the sign of `excess` where it is shaded
     arrows: bool = False
+    tapers: bool = False
     start: float = -math.inf
     end: float = math.inf
     height: Function | None = None  # y from x, where a formula gives it
@@ -108,7 +109,18 @@ def plotted(reading: Reading, scene: Scene, x: Scale, y: Scale) -> Plot:
         lines = shapely.MultiLineString([run for run in runs if len(run) > 1])
         if not lines.intersection(window).length:
             raise Declined("A line or curve lies wholly beyond the ends of the axes; give a wider range.")
-        series.append(Series(points, graph.name, dashed=graph.dashed, arrows=(graph.arrows, graph.arrows)))
+        series.append(
+            Series(
+                points,
+                graph.name,
+                dashed=graph.dashed,
+                arrows=(graph.arrows, graph.arrows),
+                tapers=graph.tapers,
+            )
+        )
+        reading.notes += [
+            "A curve stops where it comes too close to another line to be felt apart."
+        ] * graph.tapers
         spots += [Spot(at, symbol="ring") for at in holes]
         if graph.side:
             if len(lines.geoms) > 1:
