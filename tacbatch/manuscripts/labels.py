@@ -178,6 +178,12 @@ def names_other_item(text: str) -> bool:
     return _NOT_FIGURE.match(text) is not None
 
 
+def second_caption(text: str) -> str | None:
+    """What follows "Caption:", with which a description of a figure repeats it."""
+    opening = re.match(r"\s*caption\s*:", text, re.IGNORECASE)
+    return None if opening is None else clean(text[opening.end() :])
+
+
 def is_credit(text: str) -> bool:
     return _CREDIT.match(text) is not None
 

@@ -353,3 +353,9 @@ def test_a_page_break_between_art_and_caption(opened):
 def test_a_caption_cut_by_the_foot_of_the_page_is_a_doubt(opened):
     [figure] = opened(pdf(prose(100) + image(72, 570) + text(72, 710, f"Figure 1: {PROSE[:80]}"))).figures
     assert "next page" in figure.doubts[0]
+
+
+def test_a_credit_before_the_caption_and_a_repeat_of_it_after(found):
+    credit = text(72, 235, f"Adapted from {PROSE[:70]}.", size=9)
+    captions = text(72, 262, "Figure 1 - A cow.") + prose(290) + text(72, 345, "Caption: Figure 1 - It moos.")
+    assert found(prose(60) + image(72, 100) + credit + captions) == [("1", "A cow.", 200, 120)]

@@ -14,7 +14,6 @@ _LINE_STARTS = re.compile(r"\n|\t| {3}")
 _DESCRIPTION = re.compile(
     r"\s*(?:alt(?:ernative)?(?:[ -]?text)?|(?:long |image |figure )?description)\s*:", re.I
 )
-_SECOND_CAPTION = re.compile(r"\s*caption\s*:", re.IGNORECASE)
 _CREDITS_PREAMBLE = 3  # paragraphs
 _LONGEST_LABEL = 40
 _LONGEST_TITLE = 200
@@ -145,14 +144,12 @@ def _extend(caption: Caption, paragraph: Paragraph, paragraphs: list[Paragraph])
     text = paragraph.text
     if described := _DESCRIPTION.match(text):
         caption.descriptions.append(clean(text[described.end() :]))
-    elif second := _SECOND_CAPTION.match(text):
+    elif (second := labels.second_caption(text)) is not None:
         repeated = labels.read_label(text)
         if repeated and repeated.number not in (None, heading.number):
             return False
         if not heading.text:
-            caption.heading = replace(
-                heading, text=repeated.text if repeated else clean(text[second.end() :])
-            )
+            caption.heading = replace(heading, text=repeated.text if repeated else second)
             caption.certain = True
     elif last.runs_on or _continues(caption, paragraph, paragraphs):
         caption.certain |= heading.form == "bare" and heading.family == "figure"

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -258,8 +259,7 @@ class Layout:
     def prose(self) -> list[Line]:
         """The running text, headings and code, which no figure's region may cover."""
         outside = [line for line in self.lines if line.size > 0.8 * self._body[0] and not self.in_art(line)]
-        heads = [line for line in outside if labels.is_panel_caption(line.text) and self._under_art(line)]
-        panel_captions = {line for head in heads for line in self.block(head)}
+        panel_captions = self.blocks_under_art(labels.is_panel_caption)
         outside = [line for line in outside if line not in panel_captions]
         long = {line for line in outside if len(line.text) >= _PROSE_LETTERS}
         # Text that stands level with art may be a column of its labels.
@@ -277,6 +277,15 @@ class Layout:
             return margins[left] > 1 and in_body_type and not self._by_art(line)
 
         return list(filter(is_prose, outside))
+
+    def blocks_under_art(self, opens: Callable[[str], bool]) -> set[Line]:
+        """The lines of each block that stands just under a drawing and opens in a certain way."""
+        heads = [
+            line
+            for line in self.lines
+            if self._under_art(line) and opens(line.text) and not self.in_art(line)
+        ]
+        return {line for head in heads for line in self.block(head)}
 
     def _under_art(self, line: Line) -> bool:
         above = Box(line.box.left, line.box.top - 4 * line.size, line.box.right, line.box.top)

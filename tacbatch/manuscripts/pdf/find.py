@@ -133,6 +133,8 @@ def _from_text(
         heading = labels.read_label(text) if mark.labelled else None
         if heading is None:
             heading, doubts = labels.unlabelled(text), [*doubts, labels.NO_LABEL]
+        if labels.second_caption(text) is not None:
+            listing = "contents"  # like an entry in a list, it counts only if the figure is nowhere else
         found = [
             _with_art(Found(caption_figure(heading), order, order[0], heading.family, listed=listing), mark)
         ]

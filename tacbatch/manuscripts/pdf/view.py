@@ -61,7 +61,11 @@ class View:
         for cluster in art:
             cluster.is_boxed_text = layout.holds_prose(cluster.box) and not has_shapes(cluster.members)
         loose = [line.box for line in upright if line not in fixed]
-        self._free = regions.assign(self._captions, art, [line.box for line in self._prose], loose)
+        # A credit may stand between art and its caption, and is part of neither.
+        credits = layout.blocks_under_art(labels.is_credit)
+        walls = [line.box for line in self._prose if line not in credits]
+        self._free = regions.assign(self._captions, art, walls, loose)
+        fixed |= credits
         for caption in self._captions:
             if caption.art and caption.heading:
                 caption.lines += layout.second_column(caption, _extent(caption.art))
