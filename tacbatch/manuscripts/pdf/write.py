@@ -25,6 +25,7 @@ from tacbatch.manuscripts.pdf.reading import Region
 
 _MARK = NameObject(MARK)
 _DEEPEST_COPY = 1_000_000
+_CACHED_OBJECTS = 5_000
 _PAGE_LABEL = "Tactile "
 _NOTES_TITLE = "Transcriber's notes"
 _NAME_IN_CONTENT = re.compile(rb"/([^\s/\[\]<>(){}%]+)")
@@ -209,6 +210,8 @@ def _write_labels(writer: PdfWriter, labels: list[_Label]) -> None:
 
 def cut_out(reader: PdfReader, region: Region) -> bytes:
     """One page, cropped to the region and turned upright, with only the resources that it uses."""
+    if len(reader.resolved_objects) > _CACHED_OBJECTS:
+        reader.resolved_objects.clear()  # or a long book would end up in memory a second time
     source = reader.pages[region.page]
     contents = source.get_contents()
     used = {
