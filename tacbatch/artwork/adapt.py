@@ -1,8 +1,9 @@
 """The tracing route: sort the art, read it, split it, then rebuild or trace each panel."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -17,7 +18,7 @@ from tacbatch.artwork.leads import lift_leads
 from tacbatch.artwork.legends import take_legend
 from tacbatch.artwork.linework import trace_parts
 from tacbatch.artwork.naming import atoms_among, mark_scales
-from tacbatch.artwork.panels import Panel, split_panels
+from tacbatch.artwork.panels import Panel, split_panels, without_frame
 from tacbatch.artwork.parts import Fill, Report
 from tacbatch.artwork.picture import Picture, open_picture
 from tacbatch.artwork.reading import read_text
@@ -27,6 +28,8 @@ from tacbatch.drawing.model import Drawing, Graphic, NeedsRoom, Room
 from tacbatch.drawing.placing import bounds, moved
 from tacbatch.errors import Declined
 from tacbatch.figure import Artwork
+
+T = TypeVar("T")
 
 MAX_SHEETS = 16
 _MAX_TRACES = 900
@@ -52,21 +55,14 @@ def adapt(artworks: Sequence[Artwork], context: str, print_size: bool = False) -
     """`context` is the figure's caption and alt text."""
     cv2.setNumThreads(1)
     report = Report()
-    traced: list[_Traced] = []
-    refusals: list[Declined] = []
-    for number, artwork in enumerate(artworks, 1):
-        try:
-            traced += _trace_picture(open_picture(artwork), context, print_size, report)
-        except Declined as refusal:
-            refusals.append(refusal)
-            report.doubts.append(f"Picture {number} of {len(artworks)} is left out. {refusal}")
-            report.notes.append(f"Picture {number} of {len(artworks)} is omitted.")
-    if not traced:
-        raise (
-            refusals[0]
-            if refusals
-            else Declined("The figure has no art to trace. Add its picture to the manuscript.")
-        )
+    if not artworks:
+        raise Declined("The figure has no art to trace. Add its picture to the manuscript.")
+    traced = _each(
+        artworks,
+        lambda art: _trace_picture(open_picture(art), context, print_size, report),
+        "Picture",
+        report,
+    )
     parts: list[Part] = []
     for number, panel in enumerate(traced, 1):
         heading = panel.name or (f"Part {number} of {len(traced)}" if len(traced) > 1 else None)
@@ -83,6 +79,23 @@ def adapt(artworks: Sequence[Artwork], context: str, print_size: bool = False) -
     weights = [panel.match.edges + 1 for panel in traced]
     kept, invented = np.average([(p.match.kept, p.match.invented) for p in traced], axis=0, weights=weights)
     return Adaptation(graphic, float(kept), float(invented))
+
+
+def _each(
+    items: Sequence[T], trace: Callable[[T], list[_Traced]], noun: str, report: Report
+) -> list[_Traced]:
+    """Trace what can be traced and say what is left out. If nothing can be, the first refusal stands."""
+    traced, refusals = [], []
+    for number, item in enumerate(items, 1):
+        try:
+            traced += trace(item)
+        except Declined as refusal:
+            refusals.append(refusal)
+            report.doubts.append(f"{noun} {number} of {len(items)} is left out. {refusal}")
+            report.notes.append(f"{noun} {number} of {len(items)} in print is omitted.")
+    if not traced:
+        raise refusals[0]
+    return traced
 
 
 def _headed(part: Part, heading: str | None, room: Room) -> Drawing:
@@ -103,23 +116,23 @@ def _trace_picture(picture: Picture, context: str, print_size: bool, report: Rep
         doubts.append(
             f"A photograph ({where(np.array([left + right, top + bottom]) / 2, (), picture.rgb.shape)}) is left out: describe it."
         )
-    if np.percentile(picture.art.max(2)[::4, ::4], 60) < 70:
+    if negative := bool(np.percentile(picture.art[::4, ::4].max(2), 60) < 70):
         picture.art[:] = 255 - picture.art
         doubts.append(
             "Print is light on dark and was traced in negative: check any colours that the key names."
         )
     text = read_text(picture, context)
-    sorting.refuse_screen(text.words)
-    whole = Panel(text.rgb, text.words, picture.scale)
+    sorting.refuse_screen(text.words, negative and text.share > 0.5)
+    whole = without_frame(Panel(text.rgb, text.words, picture.scale), context, report)
     panels = [whole] if print_size else split_panels(whole, report)
     if len(panels) > MAX_SHEETS:
         raise Declined(
             f"The figure has {len(panels)} panels. It needs a transcriber to choose which to show."
         )
     printed_mm = picture.printed_mm if print_size else None
-    traced = [
-        _trace_panel(panel, context, text.share if len(panels) == 1 else 0, printed_mm) for panel in panels
-    ]
+    traced = _each(
+        panels, lambda panel: [_trace_panel(panel, context, text.share, printed_mm)], "Panel", report
+    )
     if text.unread:
         places = dict.fromkeys(
             where(np.add(box[:2], box[2:]) / 2, text.words, text.rgb.shape) for box in text.unread

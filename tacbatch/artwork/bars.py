@@ -138,6 +138,17 @@ def read_bars(
         [t for t in parts.traces if t.runs_along(0) or t.runs_along(1) or _follows_bars(t.shape, parts, mm)],
         own,
     )
+    edges = shapely.union_all([*(fill.shape.boundary for fill in parts.fills), *own.set_aside]).buffer(
+        1.5 * mm
+    )
+    parts.remove(
+        [
+            p
+            for p in (*parts.traces, *parts.dots)
+            if edges.contains(p.shape) and getattr(p, "radius", 0) < 1.2 * mm
+        ],
+        own,
+    )
     if parts.traces or parts.dots:
         report.doubts.append(
             f"Marks among the bars are not drawn: {fidelity.where(np.array((*parts.traces, *parts.dots)[0].shape.centroid.coords[0]), panel.words, panel.rgb.shape)}."

@@ -27,7 +27,9 @@ from tacbatch.diagrams.plot import EDGE_VALUES
 from tacbatch.diagrams.sketch import MIN_SHAPE, Sketch
 from tacbatch.drawing.model import Box, Drawing, Room
 from tacbatch.drawing.placing import bounds, moved
+from tacbatch.errors import Declined
 
+_MOST_OVERLAPPING = 60
 REDRAWN = "The chart is redrawn with its axes stretched. Some values and grid lines may be left out."
 
 
@@ -92,7 +94,7 @@ def _plot(
     lattice = remove_lattice(panel.rgb, panel.scale, window, (x, y), (y.level, foot))
     mm, height = panel.scale.mm, y.height
     own = Report()
-    parts = trace_parts(lattice.rgb, panel.scale, words)
+    parts = trace_parts(lattice.rgb, panel.scale, panel.words)
     if parts.shapes:
         styling.drop_backdrop(parts, mm, own)
     _drop_ticks(parts, lattice, window, height, own)
@@ -116,6 +118,16 @@ def _plot(
     for trace in parts.traces:
         trace.role = "detail" if trace.border or trace.length < 14 * mm else "data"
     drawing = drawing_of(parts, rest, legend, context, mm, own)
+    spots = shapely.points(np.reshape([dot.at for dot in parts.dots], (-1, 2)))
+    neighbours = np.bincount(shapely.STRtree(spots).query(spots, "dwithin", 5 * mm)[0])
+    if (overlapping := int((neighbours > 1).sum())) > _MOST_OVERLAPPING:
+        raise Declined(
+            f"{overlapping} plotted points would overlap by touch. The graph needs a table of its data, or a summary."
+        )
+    if overlapping:
+        own.doubts.append(
+            f"{overlapping} plotted points are too close to feel apart, and may hide others: give their values in a note."
+        )
     extent = bounds(drawing) if parts.shapes else window
     reach = [
         [*lattice.grid[axis], *_within_grid(extent[axis::2], lattice.grid[axis], height)] for axis in (0, 1)

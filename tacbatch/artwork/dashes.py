@@ -44,10 +44,10 @@ def broken_lines(
     scale: Scale,
     words: list[Word],
 ) -> list[BrokenLine]:
-    """No broken line crosses a word, so the bonds of a formula stay apart."""
+    """No broken line crosses a word other than a number, so the bonds of a formula stay apart."""
     dashes = _dashes(ink, strokes, depth, rgb, scale)
     text = np.zeros(ink.shape, bool)
-    for word in words:
+    for word in (word for word in words if word.value is None):
         left, top, right, bottom = (max(0, round(side)) for side in word.box)
         text[top:bottom, left:right] = True
     chains = _Linker(dashes, ink, text, rgb).chains() if len(dashes) > 2 else []

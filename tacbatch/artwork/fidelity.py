@@ -11,6 +11,7 @@ from tacbatch.artwork.ink import Scale, patches
 from tacbatch.artwork.parts import Parts
 from tacbatch.artwork.words import Word
 from tacbatch.drawing.curves import Points, at, resample
+from tacbatch.drawing.outlines import covered
 from tacbatch.drawing.skeleton import grow, sample
 
 LEAST_KEPT = 0.85
@@ -34,7 +35,7 @@ def compare(rgb: np.ndarray, parts: Parts, scale: Scale, set_aside: Sequence[sha
     gain = 3.2 / (0.55 * scale.grain + 0.6)  # Sobel's response to a step of one level, once blurred
     edges = cv2.Canny(smooth, 0.7 * _PLAIN * gain, _PLAIN * gain, L2gradient=True) > 0
     faint = cv2.Canny(smooth, _FAINT * gain / 2, _FAINT * gain / 2, L2gradient=True) > 0
-    drawn, excused = np.zeros((2, *edges.shape), np.uint8)
+    drawn = np.zeros(edges.shape, np.uint8)
     for trace in parts.traces:
         cv2.polylines(
             drawn, [np.rint(trace.points).astype(np.int32)], False, (1,), round(trace.width + 2 * slack)
@@ -49,15 +50,20 @@ def compare(rgb: np.ndarray, parts: Parts, scale: Scale, set_aside: Sequence[sha
                     (1,),
                     -1,
                 )
+    for corner in (
+        point for t in parts.traces if len(t.points) < 30 for point in t.points[1 - t.closed : -1]
+    ):
+        cv2.circle(
+            drawn, corner.astype(int).tolist(), round(2 * scale.mm), (1,), -1
+        )  # print mitres its corners
     for dot in parts.dots:
         cv2.circle(drawn, dot.at.astype(int).tolist(), round(1.5 * dot.radius + slack), (1,), -1)
-    for part in shapely.get_parts([shape.buffer(slack) for shape in (*set_aside, *parts.redrawn)]):
-        rings = [np.rint(ring.coords).astype(np.int32) for ring in (part.exterior, *part.interiors)]
-        if len(rings[0]):
-            excused |= cv2.fillPoly(np.zeros_like(excused), rings, (1,))
-    edges &= (excused == 0) | (drawn > 0)
+    excused = covered(
+        shapely.get_parts([shape.buffer(slack) for shape in (*set_aside, *parts.redrawn)]), edges.shape
+    )
+    edges &= ~excused | (drawn > 0)
     lost = edges & (drawn == 0)
-    support = cv2.distanceTransform((~faint).astype(np.uint8), cv2.DIST_L2, 3) * (excused == 0)
+    support = cv2.distanceTransform((~faint).astype(np.uint8), cv2.DIST_L2, 3) * ~excused
     astray = [
         sample(support, resample(t.points)) > t.width / 2 + 2 * slack for t in parts.traces if not t.dashed
     ]

@@ -1,7 +1,5 @@
 """Traces a picture's strokes and the borders of its colours."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import shapely
@@ -13,14 +11,13 @@ from tacbatch.artwork.dashes import BrokenLine, broken_lines
 from tacbatch.artwork.ink import Scale, darkness, ground_of, patches, stroke_mask
 from tacbatch.artwork.markers import Head, find_markers
 from tacbatch.artwork.parts import Dot, Parts, Trace
+from tacbatch.artwork.points import gather_points
 from tacbatch.artwork.regions import find_regions, silhouette, small_solids
 from tacbatch.artwork.words import Word
-from tacbatch.drawing.curves import Points, circle_through, fit, heading, length, resample
+from tacbatch.drawing.curves import Points, fit, heading, length, resample
 from tacbatch.drawing.junctions import reconnect
 from tacbatch.drawing.skeleton import FREE, Stroke, centre_lines, depth_of, grow, sample, stroke_width, thin
 
-_LARGEST_RING_MM = 3.6  # the radius of a circle that is a plotted point
-_LARGEST_BALL_MM = 7.5
 _BOLD = 95  # the contrast of the strokes that are kept in a painted illustration
 
 
@@ -46,18 +43,9 @@ def trace_parts(rgb: np.ndarray, scale: Scale, words: list[Word], painted: bool 
         ink &= ~beside | grow(ink & ~beside, 2.2 * scale.mm)
     parts = trace_ink(ink, dark, rgb, scale, words, borders, plain=not painted)
     parts.fills = regions.fills(scale.mm)
-    _take_balls(parts, rgb, words, scale)
-    parts.dots = [  # the tip of a coloured shape is no point
-        dot
-        for dot in parts.dots
-        if dot.radius > 1.6 * scale.mm
-        or np.ptp(dot.colour) < 40
-        or not any(
-            colours.same_ink(dot.colour, fill.colour) and fill.shape.dwithin(dot.shape, 2 * dot.radius)
-            for fill in parts.fills
-        )
-    ]
-    if painted:
+    if not painted:
+        gather_points(parts, rgb, ink | grow(borders, 1), words, scale.mm)
+    else:
         _drop_whiskers(parts, scale.mm)
     return parts
 
@@ -88,6 +76,10 @@ def trace_ink(
     mask = _without_slivers(whole > 0, borders, scale)
     strokes, depth, width = _skeleton(mask)
     heads, dots = find_markers(whole > 0, strokes, rgb, scale)
+    # A letter that touched a line can leave a lump on it.
+    heads = [
+        head for head in heads if all(word.distance(head.tip - head.way * head.length / 2) for word in words)
+    ]
     strokes = [stroke for stroke in strokes if not _within_marker(stroke, heads, dots, width)]
     wires = ink & (whole > 0)
     strokes = [piece for stroke in strokes for piece in _by_ink(stroke, rgb, wires, dashed, scale.mm)]
@@ -97,14 +89,14 @@ def trace_ink(
     ):
         trace.points = path
     traces = [trace for trace in traces if trace.length > max(0.8 * scale.mm, 1.2 * trace.width)]
-    traces, rings = _take_rings(with_heads(traces, heads), rgb, scale.mm)
+    traces = with_heads(traces, heads)
     for zigzag in zigzags:
         with_teeth(traces, zigzag, scale.mm)
     redrawn = [
         zigzag.place.buffer(2 * scale.mm).union(zigzag.place.centroid.buffer(17 * scale.mm))
         for zigzag in zigzags
     ]
-    return Parts(traces, dots + rings if plain else [], redrawn=redrawn)
+    return Parts(traces, dots if plain else [], redrawn=redrawn)
 
 
 def _skeleton(mask: np.ndarray) -> tuple[list[Stroke], np.ndarray, float]:
@@ -155,7 +147,7 @@ def _without_slivers(ink: np.ndarray, borders: np.ndarray | None, scale: Scale) 
 def _within_marker(stroke: Stroke, heads: list[Head], dots: list[Dot], width: float) -> bool:
     if len(stroke.points) > 25 * width:
         return False
-    return any(head.covers(stroke.points, width).all() for head in heads) or any(
+    return any(head.has_barb(stroke.points, width) for head in heads) or any(
         (np.hypot(*(stroke.points - dot.at).T) < 1.3 * dot.radius + 1).all() for dot in dots
     )
 
@@ -204,60 +196,6 @@ def _described(
     if (numbers > 0).mean() > 0.6:
         return Trace(path, width, broken[int(np.bincount(numbers)[1:].argmax())].colour, dashed=True)
     return Trace(path, width, np.median(sample(rgb, points), axis=0), border=sample(ink, points).mean() < 0.5)
-
-
-def _take_rings(traces: list[Trace], rgb: np.ndarray, mm: float) -> tuple[list[Trace], list[Dot]]:
-    """Small circles are points: hollow, or solid where something fills them."""
-    kept, rings = [], []
-    for trace in traces:
-        if trace.closed and trace.length < 2 * np.pi * _LARGEST_RING_MM * mm:
-            centre, radius, error = circle_through(resample(trace.points))
-            if error < 0.16 * radius:
-                inside = np.median(sample(rgb, centre + 0.4 * (trace.points - centre)), axis=0)
-                hollow = inside.min() > 215 and not trace.border
-                rings.append(
-                    Dot(centre, radius, trace.colour if hollow else inside, "ring" if hollow else "dot")
-                )
-                continue
-        kept.append(trace)
-    return kept, rings
-
-
-def _take_balls(parts: Parts, rgb: np.ndarray, words: list[Word], scale: Scale) -> None:
-    """A small coloured disc, shaded or not, is one solid point, and the lines that reach it go to its centre."""
-    for fill in list(parts.fills):
-        radius = float(np.sqrt(fill.shape.area / np.pi))
-        if (
-            radius > _LARGEST_BALL_MM * scale.mm
-            or fill.shape.area
-            < (0.82 if fill.flat else 0.66) * shapely.minimum_bounding_circle(fill.shape).area
-        ):
-            continue
-        centre = np.array(fill.shape.centroid.coords[0])
-        disc = fill.shape.centroid.buffer(1.45 * radius)
-        crossed = any(t.shape.intersects(fill.shape.centroid.buffer(0.4 * radius)) for t in parts.traces)
-        if crossed or fill.colour.min() > 190 or any(word.distance(centre) < radius / 2 for word in words):
-            continue
-        parts.fills.remove(fill)
-        parts.dots = [dot for dot in parts.dots if not disc.contains(dot.shape)] + [
-            Dot(centre, 1.1 * radius, fill.colour)
-        ]
-        traces = []
-        for trace in parts.traces:
-            if not trace.shape.intersects(disc):
-                traces.append(trace)
-                continue
-            for piece in shapely.get_parts(shapely.line_merge(trace.shape.difference(disc), directed=True)):
-                points = shapely.get_coordinates(piece)
-                cut = [not (points[end] == trace.points[end]).all() for end in (0, -1)]
-                if piece.length > 2 * scale.mm:
-                    points = np.vstack(
-                        [[centre]] * (cut[0] and not trace.heads[0])
-                        + [points]
-                        + [[centre]] * (cut[1] and not trace.heads[1])
-                    )
-                    traces.append(replace(trace, points=points))
-        parts.traces = traces
 
 
 def _drop_whiskers(parts: Parts, mm: float) -> None:

@@ -1,7 +1,7 @@
 """Finds the arrowheads and plotted points in an ink mask."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import product
 
 import cv2
 import numpy as np
@@ -9,13 +9,14 @@ from scipy.spatial import KDTree
 
 from tacbatch.artwork.ink import Scale
 from tacbatch.artwork.parts import Dot
-from tacbatch.drawing.curves import Points, cross, heading, length, resample, unit
+from tacbatch.drawing.curves import Points, cross, heading, resample, unit
 from tacbatch.drawing.model import Symbol
 from tacbatch.drawing.skeleton import FREE, Stroke, depth_of, disc, sample
 
 _ROUND = np.column_stack([np.cos(angles := np.linspace(0, 2 * np.pi, 48, endpoint=False)), np.sin(angles)])
 _EVEN, _CONTRAST = 42, 70  # levels of 255: within a marker, and between it and its ground
-_SMALLEST_HEAD_MM = 2
+_SMALLEST_HEAD_MM, _LONGEST_BARB_MM = 2, 11
+_BARBS = np.radians([16, 22, 28, 35, 43])
 _SWELLING = 1.4  # an arrowhead or dot is at least this much thicker than its line
 
 
@@ -25,6 +26,12 @@ class Head:
     way: np.ndarray
     length: float
     half_width: float
+
+    def has_barb(self, points: Points, width: float) -> bool:
+        """Whether a short stroke is one of its barbs, which may sweep well behind its solid part."""
+        swept = Head(self.tip, self.way, 1.7 * self.length, 2 * self.half_width)
+        off_shaft = np.abs(cross(points - self.tip, self.way)).max() > 1.5 * width
+        return bool(self.covers(points, width).all() or (off_shaft and swept.covers(points, width).all()))
 
     def covers(self, points: Points, margin: float) -> np.ndarray:
         back = (self.tip - points) @ self.way
@@ -87,7 +94,28 @@ def find_markers(
             np.hypot(*(dot.at - head.tip + head.way * head.length / 2)) < 1.5 * dot.radius for dot in dots
         )
     ]
-    return heads + _open_heads(strokes, paths, heads, depth, scale.mm), dots
+    stems = [way for path in paths if not (path[0] == path[-1]).all() for way in (path, path[::-1])]
+    for dot, stem in product(list(dots), stems):
+        if dot in dots and (head := _blurred_head(dot, stem, ink, scale.mm)):
+            heads.append(head)
+            dots.remove(dot)
+    for index, (stroke, path) in enumerate(zip(strokes, paths, strict=True)):
+        if FREE in (stroke.start, stroke.end) and len(path) < 2 * _LONGEST_BARB_MM * scale.mm:
+            # It may be a barb part-way along another line.
+            near = [
+                n for found in tree.query_ball_point(path[::3], scale.mm) for n in found if owner[n] != index
+            ]
+            if near and len(line := paths[owner[near[0]]]) > 2 * len(path):
+                cut = near[0] - int(np.searchsorted(owner, owner[near[0]]))
+                stems += [line[: cut + 1], line[cut:][::-1]]
+    for head in _barbed_ends(ink, depth, stems, rgb, scale.mm):
+        # The point of an open head is a small blob, but a dot as wide as the head is a dot.
+        taken = [dot.at for dot in dots if 1.7 * dot.radius > head.half_width]
+        taken += [other.tip - other.way * other.length / 2 for other in heads]
+        if not any(head.covers(place, scale.mm) for place in taken):
+            heads.append(head)
+            dots = [dot for dot in dots if not head.covers(dot.at, scale.mm)]
+    return heads, dots
 
 
 def _stands_out(rgb: np.ndarray, colour: np.ndarray, at: np.ndarray, reach: float) -> bool:
@@ -182,35 +210,72 @@ def _symbol(ink: np.ndarray, depth: np.ndarray, at: np.ndarray, radius: float) -
     return "dot" if swelling > 1.6 and on_rim > 0.66 and not one_sided else None
 
 
-def _open_heads(
-    strokes: list[Stroke], paths: list[Points], known: list[Head], depth: np.ndarray, mm: float
+def _barbed_ends(
+    ink: np.ndarray, depth: np.ndarray, stems: list[Points], rgb: np.ndarray, mm: float
 ) -> list[Head]:
-    """Two short barbs that leave a line at equal angles."""
-    barbs = [
-        (stroke.points if stroke.end == FREE else stroke.points[::-1])
-        for stroke in strokes
-        if (stroke.start == FREE) != (stroke.end == FREE) and 0.5 * mm < length(stroke.points) < 9 * mm
-    ]
-    heads: list[Head] = []
-    for a, b in combinations(barbs, 2):
-        size = (length(a) + length(b)) / 2
-        if abs(a[0, 0] - b[0, 0]) > 6 * mm or np.hypot(*(a[0] - b[0])) > 5 * sample(depth, a[:1])[0] + 2:
+    """Open or tiny heads: near a line's end, ink runs back as far on one side as the other, then stops."""
+    steps = np.arange(1, round(_LONGEST_BARB_MM * mm))
+    heads = []
+    for path, reach in product((stem for stem in stems if len(stem) > 4 * mm), (7 * mm, 2.5 * mm)):
+        stem = path[-round(9 * mm) :]
+        way, shaft = heading(stem, reach), float(np.percentile(sample(depth, stem), 30))
+        colour = np.median(sample(rgb, stem), axis=0)
+        tips = path[-1] + np.outer(np.arange(5 * mm, -2 * mm, -1.5), way)
+        tips = tips[sample(ink, tips)]
+        if colour.min() > 170 or not len(tips) or way @ heading(stem, 7 * mm) < 0.93:
             continue
-        spread = heading(a, size) @ heading(b, size)
-        if not (-0.35 < spread < 0.9 and 0.55 < length(a) / length(b) < 1.8):
-            continue
-        back, root = (a[-1] + b[-1]) / 2, (a[0] + b[0]) / 2
-        way, half = -unit(heading(a, size) + heading(b, size)), float(np.hypot(*(a[-1] - b[-1]))) / 2
-        tip = root + way * 2.5 * sample(depth, root[None])[0]
-        reach = float((tip - back) @ way)
-        probes = (back, back - way * reach * 0.8)
-        on_shaft = any(
-            all(np.hypot(*(path - probe).T).min() < 0.35 * half + 1 for probe in probes) for path in paths
+        barbs = -np.cos(_BARBS)[:, None, None] * way + np.sin(_BARBS)[:, None, None] * [
+            [[-way[1], way[0]], [way[1], -way[0]]]
+        ]
+        rays = tips[:, None, None, None] + barbs[:, :, None] * steps[:, None]
+        runs = sample(ink, rays.reshape(-1, 2)).reshape(rays.shape[:-1]).cumprod(-1).sum(-1)
+        short, long = runs.min(-1), runs.max(-1)
+        spread = short * np.sin(_BARBS)
+        fits = (
+            (long < len(steps))
+            & (long < 1.3 * short + 1)
+            & (spread > 2.2 * shaft + 0.5)
+            & (short > max(1.3 * mm, 4 * shaft))
         )
-        crisp = (
-            min(length(a), length(b)) > 2.2 * sample(depth, np.array([a[-1], b[-1]])).max()
-            and max(length(p) / length(p[[0, -1]]) for p in (a, b)) < 1.2
-        )
-        if on_shaft and crisp and not any(head.covers(root, 2) for head in known + heads):
-            heads.append(Head(tip, way, reach, half))
+        if fits.any():
+            tip, angle = np.unravel_index(np.argmax(short * fits), short.shape)
+            ends = rays[tip, angle, :, short[tip, angle] - 2]
+            beyond = sample(
+                depth, np.vstack([ends + np.outer((1, 1), turn) * (shaft + 3) for turn in _ROUND[::6]])
+            )
+            fan = np.radians(np.arange(12, 75, 2))[:, None]
+            onward = [
+                sample(
+                    ink,
+                    tips[tip]
+                    + (side * np.sin(fan) * (-way[1], way[0]) - np.cos(fan) * way)
+                    * (1.5 * long[tip, angle] + 3 * shaft),
+                )
+                for side in (1, -1)
+            ]  # the sides of a corner run on, where barbs stop
+            if (
+                not all(side[2:].any() for side in onward)
+                and (beyond > 0).mean() < 0.36
+                and np.abs(sample(rgb, ends).mean(0) - colour).max() < 2 * _CONTRAST
+            ):
+                heads.append(
+                    Head(
+                        tips[tip],
+                        way,
+                        float(short[tip, angle] * np.cos(_BARBS[angle])),
+                        float(spread[tip, angle]),
+                    )
+                )
     return heads
+
+
+def _blurred_head(dot: Dot, stem: Points, ink: np.ndarray, mm: float) -> Head | None:
+    """A small blob just short of the line that its own line meets is a head: a junction's dot is on both."""
+    if dot.radius > 1.5 * mm or len(stem) < 3 * mm or np.hypot(*(stem[-1] - dot.at)) > 3 * dot.radius:
+        return None
+    way = heading(stem, 5 * mm)
+    across = dot.at + np.outer((3, 4.5, -3, -4.5), (-way[1], way[0])) * dot.radius
+    met = [reach for reach in np.arange(1, 3.2, 0.25) * dot.radius if sample(ink, across + way * reach).all()]
+    if not met or sample(ink, across).any() or abs(cross(stem[-1] - dot.at, way)) > dot.radius:
+        return None
+    return Head(dot.at + way * met[0], way, met[0] + dot.radius, 1.3 * dot.radius)

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from tacbatch.artwork.ink import Scale, patches, strongest
+from tacbatch.artwork.paragraphs import paragraphs
 from tacbatch.artwork.parts import Report
 from tacbatch.artwork.picture import MARGIN, pixels_per_mm
 from tacbatch.artwork.words import Word, around, quoted
@@ -15,6 +16,7 @@ from tacbatch.drawing.model import Box
 from tacbatch.drawing.skeleton import grow
 
 _LETTER = re.compile(r"\(([a-zA-Z])\)(?: .*)?|([a-z])[.)]|([A-H])(?: [A-Z][a-z].*)?")
+_SAYS_SET = re.compile(r"venn|\bsets?\b|sample space|rectangle|square|\bbox|container", re.I)
 _GUTTER_MM = 2.0  # half the least gap between panels, on a sheet that holds the whole figure
 _WORKING_MM = 4.0  # pixels to the millimetre that a panel is enlarged to for tracing
 _WORTH_IT = 1.3  # how much larger the panels must come out
@@ -30,9 +32,39 @@ class Panel:
     name: str | None = None  # its letter in print
 
 
+def without_frame(panel: Panel, context: str, report: Report) -> Panel:
+    """Remove a box that holds a labelled figure and touches none of it (SM-3), unless it may be a set."""
+    marks = list(patches(strongest(255 - panel.rgb) > 30, panel.scale.mm**2))
+    if len(marks) < 2 or len(panel.words) < 3 or _SAYS_SET.search(context):
+        return panel
+    frame = max(marks, key=lambda mark: mark.mask.size)
+    band = round(2.5 * panel.scale.mm)
+    inner = shapely.box(*frame.box).buffer(-band / 2)
+    held = [*(word.box for word in panel.words), *(mark.box for mark in marks if mark is not frame)]
+    sides = (frame.mask[:band], frame.mask[-band:], frame.mask.T[:band], frame.mask.T[-band:])
+    ruled = (
+        all(side.any(0).mean() > 0.93 for side in sides)
+        and frame.mask[2 * band : -2 * band, 2 * band : -2 * band].sum() == 0
+    )
+    large = max(mark.mask.size for mark in marks if mark is not frame) > 0.06 * frame.mask.size
+    if not (ruled and large and all(inner.contains(shapely.box(*box)) for box in held)):
+        return panel
+    gone = np.zeros(panel.rgb.shape[:2], bool)
+    frame.paint(gone)
+    report.notes.append("The frame is omitted.")
+    return replace(
+        panel, rgb=np.where(grow(gone, 2 * panel.scale.grain)[..., None], np.uint8(255), panel.rgb)
+    )
+
+
 def split_panels(whole: Panel, report: Report) -> list[Panel]:
     art = strongest(255 - whole.rgb) > 30
-    lettered = _letters(whole.words)
+    if lettered := _letters(paragraphs(whole.words)):  # a panel's caption may take several lines
+        captions = shapely.union_all([shapely.box(*word.box) for word in lettered])
+        whole = replace(
+            whole,
+            words=[*lettered, *(w for w in whole.words if not captions.contains(shapely.Point(w.centre)))],
+        )
     words = [word for word in whole.words if word not in lettered]
     marked = art.copy()
     for word in words:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import cv2
@@ -116,6 +116,12 @@ def read_text(picture: Picture, context: str) -> Text:
     ]
     exact = sum(word.width * word.height for word in picture.words) / 3
     share = (exact + letters.sum()) / max(1, exact + (letters | marks).sum())
+    words = [
+        replace(word, doubt="nothing was read after its =")
+        if word.text.endswith("=") and word not in picture.words
+        else word
+        for word in words
+    ]
     words.sort(key=lambda word: (word.box[1], word.box[0]))
     return Text(words, unread, erase(picture.rgb, letters, picture.grain, spare), float(share))
 
@@ -367,7 +373,7 @@ def _is_stray_letter(glyph: Glyph, words: list[Word]) -> bool:
     beside = [
         word
         for word in words
-        if word.distance(glyph.centre) < 1.1 * word.height and 0.6 < glyph.height / word.height < 1.7
+        if word.distance(glyph.centre) < 1.4 * word.height and 0.6 < glyph.height / word.height < 1.8
     ]
     if (
         not any(np.abs(glyph.colour - word.colour).max() < 60 for word in beside)

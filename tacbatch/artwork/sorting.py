@@ -50,7 +50,9 @@ def photographs_in(picture: Picture, context: str) -> list[Box]:
         plain = tones[-3:].sum() / tones.sum()  # a drawing's three commonest colours cover most of it
         if said_photo and flat < 0.55 and soft > 0.3:
             return True
-        if patch.area > 0.8 * patch.mask.size:  # a rectangle
+        if (
+            patch.area > 0.8 * patch.mask.size or patch.area > 0.5 * body.size
+        ):  # a rectangle, or most of the art
             return bool(
                 flat < 0.45 and soft > 0.3 and plain < 0.5 and (noise > 0.25 or soft > 0.6 and plain < 0.15)
             )
@@ -103,10 +105,11 @@ def _screenshot() -> Declined:
     return Declined("The art is a screenshot. It needs its text and controls transcribed, not a graphic.")
 
 
-def refuse_screen(words: list[Word]) -> None:
-    controls = {found[0] for word in words if len(word.text) < 60 for found in _CONTROLS.finditer(word.text)}
+def refuse_screen(words: list[Word], terminal: bool) -> None:
+    controls = {found[0] for word in words for found in _CONTROLS.finditer(word.text)}
     if (
-        len(controls) > 2
+        terminal
+        or len(controls) > 2
         or {"OK", "Cancel"} <= controls
         or any(control.endswith(":\\") for control in controls)
         or (len(controls) > 1 and len(words) > 8)

@@ -49,7 +49,7 @@ def mend(text: str, context: str) -> str:
         word = found[0]
         other = spellings.get(skeleton(word), word)
         keep = len(word) < 3 or word.isdigit() or word.lower() == other.lower() or flat(word) != word
-        return word if keep else other
+        return word if keep else other[0].upper() + other[1:] if word[0].isupper() else other
 
     return _TOKEN.sub(respell, text).strip()
 

@@ -124,7 +124,18 @@ def style_lines(
         wanted = own is not plain[1] and _is_confusable(
             own, others, mm * (0.3 if said else 1), ink == plain[0][0]
         )
+        if (
+            wanted and ink == plain[0][0] and not (named or said)
+        ):  # weight alone: the thinner lines are weaker
+            for trace in plain[1] if heavy else own:
+                trace.role = "mark"
+            continue
         if not (named or wanted):
+            tinted = [t for t in own if not any(t.heads) and t.role == "outline"]
+            if ink != plain[0][0] and np.ptp(colour) > 60 and sum(t.length for t in tinted) > 25 * mm:
+                report.doubts.append(
+                    f"Some short lines are {colours.name(colour)} in print and plain on the sheet: check that the colour means nothing."
+                )
             continue
         style = 0 if own is plain[1] else 1 + max((int(entry.which) for entry in key), default=0)
         if style >= MAX_KINDS - any(trace.dashed for trace in traces):

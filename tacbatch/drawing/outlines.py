@@ -1,5 +1,7 @@
 """Outlines solid shapes."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 import shapely
@@ -19,6 +21,7 @@ _BEZIER = np.hstack(
 # has its border fitted like a stroke.
 _BORDER_PIXELS = 64
 _MOST_REDUCTION = 3
+_BLANK_EDGE = 2  # potrace-py never returns if there is ink next to its first pixel
 
 
 def outline(mask: np.ndarray, detail: float, potrace: bool = True) -> list[shapely.Polygon]:
@@ -26,7 +29,7 @@ def outline(mask: np.ndarray, detail: float, potrace: bool = True) -> list[shape
     contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     reduction = max(1, sum(map(len, contours)) / _BORDER_PIXELS)
     if potrace and contours and reduction <= _MOST_REDUCTION:
-        rings = _potraced(mask, reduction)
+        rings = potraced(mask, reduction)
     else:
         rings = [
             fit(np.vstack([ring[:, 0], ring[0]]).astype(float), detail, closed=True) for ring in contours
@@ -42,19 +45,29 @@ def rings_of(shape: shapely.Polygon) -> list[Points]:
     return [np.array(ring.coords) for ring in (shape.exterior, *shape.interiors)]
 
 
+def covered(shapes: Iterable[shapely.Polygon], size: tuple[int, ...]) -> np.ndarray:
+    """The mask of the pixels that some shapes cover."""
+    mask = np.zeros(size, np.uint8)
+    for shape in shapes:
+        if not shape.is_empty:
+            cv2.fillPoly(mask, [np.rint(ring).astype(np.int32) for ring in rings_of(shape)], (1,))
+    return mask > 0
+
+
 def area_of(shape: shapely.Polygon, texture: int = 0) -> Area:
     border, *holes = map(as_path, rings_of(shape))
     return Area(border, tuple(holes), texture)
 
 
-def _potraced(mask: np.ndarray, reduction: float) -> list[Points]:
+def potraced(mask: np.ndarray, reduction: float) -> list[Points]:
+    """The borders that potrace finds in a mask, once it is made `reduction` times smaller."""
     x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
     crop = mask[y : y + height, x : x + width].astype(np.float32)
     size = max(2, round(width / reduction)), max(2, round(height / reduction))
-    small = np.pad(cv2.resize(crop, size, interpolation=cv2.INTER_AREA) >= 0.5, 1)
+    small = np.pad(cv2.resize(crop, size, interpolation=cv2.INTER_AREA) >= 0.5, _BLANK_EDGE)
     stretch = np.array([width, height]) / size
     paths = run_potrace(small, turdsize=2, alphamax=1.1, optcurve=False)
-    return [(_flatten(path.curve) - 1) * stretch + (x - 0.5, y - 0.5) for path in paths]
+    return [(_flatten(path.curve) - _BLANK_EDGE) * stretch + (x - 0.5, y - 0.5) for path in paths]
 
 
 def _flatten(curve: Curve) -> Points:

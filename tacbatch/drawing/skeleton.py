@@ -157,7 +157,7 @@ def _sharpen(edges: list[Stroke], radius: np.ndarray, width: float) -> list[Stro
     """Thinning makes a Y of a sharp corner. Run its two arms on to the tip of its stem instead."""
     stems = set()
     for node, arms in _arms(edges).items():
-        if len(arms) != 3:
+        if len(arms) != 3 or radius[node] > 1.3 * width:  # a blob's branches are no corner
             continue
         ways = {
             arm: unit(_outward(edges, arm, 1.5 * width) + _outward(edges, arm, 2.5 * width)) for arm in arms

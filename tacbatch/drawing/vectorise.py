@@ -7,7 +7,7 @@ import shapely
 from tacbatch.drawing.curves import as_path, fit, length
 from tacbatch.drawing.junctions import reconnect
 from tacbatch.drawing.model import Drawing, Line, Point
-from tacbatch.drawing.outlines import area_of, outline, rings_of
+from tacbatch.drawing.outlines import area_of, covered, outline, rings_of
 from tacbatch.drawing.skeleton import FREE, centre_lines, depth_of, disc, grow, sample, stroke_width, thin
 
 # All in stroke widths.
@@ -28,15 +28,15 @@ def vectorise(ink: np.ndarray) -> Drawing:
     ink = ink | ~_large(~ink, (_PINHOLE * width) ** 2, 4)
     ink, dots = _take_dots(_large(ink, width**2 / 2, 8), width)
     depth = depth_of(ink)
-    solid = _solid(ink, depth, width)
-    shapes = _patches(solid, width)
+    shapes = _patches(_solid(ink, depth, width), width)
+    solid = covered(shapes, ink.shape)
     rings = [ring for shape in shapes for ring in rings_of(shape)]
 
+    rim = grow(solid, 1.5 * width)
     strokes = [
         stroke
         for stroke in centre_lines(thin(ink) & ~solid, depth, width)
-        if length(stroke.points) > 1.5 * width
-        or not (sample(grow(solid, 2), stroke.points[[0, -1]]).any() and FREE in (stroke.start, stroke.end))
+        if not (FREE in (stroke.start, stroke.end) and sample(rim, stroke.points).all())
     ]
     fitted = [fit(stroke.points, width, stroke.closed) for stroke in strokes]
     paths = [path for path in reconnect(strokes, fitted, width, rings) if length(path) > 0]
@@ -72,5 +72,9 @@ def _solid(ink: np.ndarray, depth: np.ndarray, width: float) -> np.ndarray:
 def _patches(solid: np.ndarray, width: float) -> list[shapely.Polygon]:
     count, parts = cv2.connectedComponents(solid.astype(np.uint8))
     # A stroke along a patch's edge has its centre line inside the ink, so the outline moves in to meet it.
-    insets = [shape.buffer(-width / 3) for part in range(1, count) for shape in outline(parts == part, width)]
+    insets = [
+        shape.buffer(-0.6 * width).buffer(0.27 * width, join_style="mitre", mitre_limit=2)
+        for part in range(1, count)
+        for shape in outline(parts == part, width)
+    ]
     return [piece for piece in shapely.get_parts(insets) if piece.area > width**2]

@@ -73,3 +73,11 @@ def test_any_mask_gives_finite_lines(seed, share):
     for line in vectorise(noise < share).lines:
         assert len(line.points) > 1
         assert np.isfinite(line.points).all()
+
+
+def test_a_square_patch_is_outlined():
+    """Cropped, it has ink in its first corner, on which potrace-py loops for ever."""
+    ink = stroked([(10, 10), (245, 10), (245, 245), (10, 245)], closed=True)
+    ink[100:130, 100:130] = 1
+    (area,) = vectorise(ink).areas
+    assert shapely.Polygon(area.outline).area == pytest.approx(27**2, rel=0.15)
