@@ -8,7 +8,7 @@ from tacbatch.drawing.model import Drawing, Graphic, Room
 from tacbatch.export import Settings
 from tacbatch.export.svg import read_svg, write_svg
 from tacbatch.figure import Route
-from tacbatch.sheets import Finding, Profile, Sheet
+from tacbatch.sheets import Finding, Profile, Run, Sheet
 from tacbatch.sheets.dots import snap
 
 from .outcome import DrawnSheet, Outcome
@@ -40,11 +40,15 @@ def check_edited(svgs: Sequence[bytes], profile: Profile) -> Outcome:
     return Outcome(
         "edited",
         sheets=[drawn_sheet(sheet, svg) for sheet, svg in zip(read, svgs, strict=True)],
-        labels=[run.text for sheet in read for run in sheet.runs if run.role in _LABEL_ROLES],
+        labels=[run.text for sheet in read for run in sheet.runs if _is_label(run)],
         findings=_plain(
             replace(found, sheet=n) for n, sheet in enumerate(read) for found in sheets.check(sheet)
         ),
     )
+
+
+def _is_label(run: Run) -> bool:
+    return run.role in _LABEL_ROLES and run.text.strip() != "Key:"
 
 
 def drawn_sheet(sheet: Sheet, edited: bytes = b"") -> DrawnSheet:

@@ -88,6 +88,7 @@ def _vocabulary(recipe: Recipe, taught: list[Entry]) -> str:
             "source": entry.source,
         }
         for entry in taught
+        if entry.name not in recipe.withheld
     ]
     credits = json.dumps({name: source.credit for name, source in recipe.sources.items()})
     lines = ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows)

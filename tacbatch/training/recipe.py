@@ -51,6 +51,7 @@ class Recipe:
     schedules: dict[str, Schedule]
     sources: dict[str, Source]
     entries: tuple[Entry, ...]
+    withheld: frozenset[str]  # names that are taught but not offered
 
 
 def read_recipe(path: Path) -> Recipe:
@@ -71,6 +72,7 @@ def read_recipe(path: Path) -> Recipe:
             {name: Schedule(**recipe["schedule"][name]) for name in ("vqvae", "bart", "redrawing")},
             sources,
             entries,
+            frozenset(recipe.get("withheld", ())),
         )
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(

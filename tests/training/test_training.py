@@ -87,7 +87,8 @@ def test_a_filled_icon_becomes_its_outline():
 
 
 def test_the_shipped_vocabulary_is_the_recipes_and_every_drawing_has_a_licence():
-    entries = read_recipe(MODEL / "recipe.toml").entries
+    shipped = read_recipe(MODEL / "recipe.toml")
+    entries = [entry for entry in shipped.entries if entry.name not in shipped.withheld]
     subjects = load_vocabulary(MODEL).subjects
     assert {drawing.prompt for subject in subjects for drawing in subject.drawings} == {
         e.prompt for e in entries
