@@ -2,9 +2,9 @@
 
 python benchmarks/diagrams.py ALT_TEXTS.jsonl [--list]
 
-Every third row is scored apart. Those rows were held out for the first score only; the readers have since been
-corrected against them. --list prints what became of each. If matplotlib is installed, three charts are also
-timed against it.
+Every third row is scored apart. Those rows were held out for the first score only; the readers have
+since been corrected against them. --list prints what became of each. If matplotlib is installed, three
+charts are also timed against it.
 """
 
 import importlib.util

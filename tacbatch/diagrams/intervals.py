@@ -65,6 +65,8 @@ def take_intervals(reading: Reading, marks: list[Mark]) -> list[Interval]:
     notated = []
     for found in reading.take_all(
         rf"(?P<a>[\[(]) ?(?P<low>{_BOUND}) ?, ?(?P<high>{_BOUND}) ?(?P<b>[\])])",
+        f"(?<=notation is )(?P<low>{_BOUND}) to (?P<high>{_BOUND}) within "
+        f"(?P<a>(?P<b>parentheses|bracket))s?",
         f"(?P<a>{_BRACKET}), (?P<low>{_BOUND})(?: comma|,)? (?P<high>{_BOUND}), (?P<b>{_BRACKET})",
     ):
         shut = found["a"] in ("[", "bracket"), found["b"] in ("]", "bracket")
@@ -157,6 +159,7 @@ def _described(reading: Reading) -> tuple[list[tuple[float, float, bool, bool]],
         if ray
         else reading.take(
             f"(?:{stroke}|segment|joined|connected)(?<!number line) (?:in )?between(?: them| the {{INT}}"
+            f"| the (?:(?:closed|open|and) )*circles"
             f"| (?P<range>{{NUM}} and {{NUM}}))?",
             "(?:shaded|shading|segment|interval|highlighted) (?P<range>{RANGE})",
             "(?:joined|connected) (?:by|with) a (?:(?:thick|bold|solid) )?(?:line|segment)(?P<range>)",

@@ -97,13 +97,13 @@ def take_data(reading: Reading) -> list[Datum]:
     """Takes a list such as "cats 4, dogs: 7" or "40% rent, 25% food". An item that is prose stays unread."""
     start, end = (
         r"(?:^|(?<=[,;:.] )|(?<=[,;(])|(?<= and ))(?:and )?",
-        r"(?= ?(?:[,;)]|\.(?: |$)|$| and ))",
+        r"(?= ?(?:[,;)]|\.(?:[ ;]|$)|$| and ))",
     )
     name = (
         r"(?P<name>(?!and )(?:[^\W\d][\w'&/-]*|{QUOTED}|{NUM}(?:-{NUM}|\+|s)?)"
         r"(?: (?:[^\W\d][\w'&/-]*|&|{NUM})){0,4}?)"
     )
-    joins = r"(?: ?[:=] ?| - | \(| (?:at|with|has|had|is|was|got|scored) | )"
+    joins = r"(?: ?[:=] ?|, (?=[$£€]?‹[^›]*›%?(?:;|\.?$))| - | \(| (?:at|with|has|had|is|was|got|scored) | )"
     forms = (
         rf"{start}{name}{joins}{_VALUE}(?:(?<=[›%])\))?(?P<counted> (?:[a-z]{{2,}}s|people|children"
         rf"|(?<=‹1› )(?!and )[a-z]{{3,}}))?{end}",
@@ -162,7 +162,7 @@ def take_writing(reading: Reading) -> None:
 def take_subject(reading: Reading, kind: str) -> str | None:
     """Takes the name of the diagram and what it is of: "bar chart of favourite pets:". The caption, which
     is brailled whole, already tells the reader that."""
-    link = "of|for|showing|shows|comparing|compares|titled|entitled|about|on"
+    link = "of|for|showing|shows that|shows|comparing|compares|titled|entitled|about|on"
     asks = (
         r"with|without|and (?:an?|the)|except|not?|but|line|arrows?|highlight\w*|shaded|label\w*|sorted|order"
     )

@@ -50,7 +50,8 @@ _PHRASES = {
         r"(?:between {NUM} and {NUM}|(?:from )?{NUM} ?(?:°[CF]? ?)?(?:up to|to|through|thru|-|\.\.+) ?{NUM})"
     ),
     "STEP": "(?:(?:in|with|at|by) )?(?:(?:steps?|increments?|intervals?|scale)(?: size)?(?: of| =|:)?"
-    "|(?:count(?:ing|s)?|go(?:ing|es) up|scaled|marked|numbered) (?:by|in)|every) {NUM}(?:'?s| units?)?"
+    "|(?:count(?:ing|s)?|go(?:ing|es) up|scaled|marked|numbered) (?:by|in)|by(?= {NUM}'?s)|every) {NUM}"
+    "(?:'?s| units?)?"
     "(?! ?(?:to|-) ?‹)",
     "PARTS": f"(?:{'|'.join(PARTS)})s",
     "LABELLED": "(?:label+ed|marked|named|called)(?: as| with| by)?,?",
@@ -70,7 +71,8 @@ _PHRASES = {
     "TERM": r"(?:{NUM}[a-zπ](?![a-z])|{LETTER}|(?:{NUM} ?)?√ ?{NUM})(?: ?[-+] ?{NUM})?(?: {UNIT})?",
     "MEASURE": r"(?:{QUOTED}|{TERM}|{LENGTH}|\?)",
     "IS": (
-        "(?:,? (?:is|are|of|as|each|both|all|equal to|measur(?:es?|ing)|lengths?|given|{LABELLED})| ?[=:])* ?"
+        "(?:,? (?:is|are|of|as|each|both|all|equal to|measur(?:es?|ing)|lengths?|given|{LABELLED})| ?[=:])*"
+        "(?:,(?= ‹))? ?"
     ),
     "DIRECTION": "(?:left|right|up|down)(?:wards?)?",
     "SPLIT": "(?:divided|split|cut|partitioned|sliced|segmented|separated|broken)(?: up| equally| evenly)?",
@@ -194,6 +196,7 @@ _SIGNS = {
     **dict.fromkeys("−–‐‑‒", "-"),
     **dict.fromkeys("→⇒⟶➔➜", " -> "),
     **dict.fromkeys("º˚", "°"),
+    **{"ſ": "s", "ı": "i", "İ": "I", "\u212a": "K"},  # patterns would match these as plain letters
     **dict.fromkeys("\u00ad\u200b\ufeff", ""),
     **{"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "²": "^2", "³": "^3", "⁴": "^4", "—": " - ", "…": ".."},
     **{"·": "*", "÷": "/", "⁄": "/", "\u2126": "Ω", "℃": "°C", "℉": "°F", "∠": " angle ", "△": " triangle "},
@@ -244,7 +247,7 @@ _REWRITES: tuple[tuple[str, Rewrite], ...] = (
         _spoken_fraction,
     ),
     (
-        r"\b(?:is |are )?(less|fewer|smaller|greater|more|bigger) than( or equal to)?\b",
+        r"\b(?:which )?(?:is |are )?(less|fewer|smaller|greater|more|bigger) than( or equal to)?\b",
         lambda found: _RELATIONS[found[1].lower()] + "=" * bool(found[2]),
     ),
     (r"\b(?:equals|is equal to)\b", "="),

@@ -12,14 +12,14 @@ MAX_CHARACTERS = 4000
 _CHART = r"[ -]?(?:chart|graph|plot|diagram)s?"
 # Each family's module, and the words without which it is not asked. The first to answer wins.
 FAMILIES = {
+    "distributions": (
+        r"box[ -]?plots?|box[ -](?:and|&)[ -]whiskers?|normal (?:distribution|curve)"
+        r"|bell[ -](?:shaped )?curve"
+    ),
     "number_line": r"number[ -]?lines?",
     "charts": (
         rf"(?:bar|column|pie|line|scatter|dot|circle){_CHART}|histogram|scatter(?:gram)?|graph titled"
         rf"|time graph"
-    ),
-    "distributions": (
-        r"box[ -]?plots?|box[ -](?:and|&)[ -]whiskers?|normal (?:distribution|curve)"
-        r"|bell[ -](?:shaped )?curve"
     ),
     "venn": "venn",
     "timeline": "time[ -]?line",

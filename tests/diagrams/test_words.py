@@ -44,6 +44,7 @@ def test_every_listed_phrasing_is_drawn_with_no_doubt_or_error(feel):
         ("two and a half", 2.5),
         ("negative 16 over 8", -2),
         ("1 and 2/3", 5 / 3),
+        ("three quarterſ", 0.75),
         (".5", 0.5),
     ],
 )
@@ -204,6 +205,7 @@ def test_what_is_left_over_is_a_doubt_that_quotes_it(text, quoted):
         ("coordinate plane from -5 to 5 with points plotted", "not understood"),
         ("a parabola with its vertex at (1, 2)", "do not fix the parabola"),
         ("circle divided into 4 equal parts, 6 shaded", "does not fit"),
+        ("rectangle partitioned into 2 unequal parts, 1 shaded", "unequal"),
         ("a circle in a circle", "several shapes"),
         ("ten frame with 12 counters", "do not fit"),
         ("bar model: parts 12 and 8, whole 25", "do not add up"),

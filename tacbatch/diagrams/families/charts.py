@@ -150,7 +150,8 @@ def _take_axis(reading: Reading, letters: str) -> _Axis:
     step = r"(?:,?(?: is| marked)* (?P<step>{STEP}))"
     result = _Axis()
     for found in reading.take_all(
-        f"{axis}(?: is)?(?: {{LABELLED}}| shows| represents| title:?| label:?|:| ?=)? {title}{ends}?{step}?",
+        f"{axis}(?: is)?(?: {{LABELLED}}| shows| represents| title:?| label:?|[:,]"
+        f"| ?=)? {title}{ends}?{step}?",
         f"{axis}(?P<title>){ends}{step}?",
         f"(?:(?<=[,.;:] )|(?<= with )|(?<= and ))(?P<title>(?:(?! and | with )[^.,:;‹]){{1,30}}) on {axis}"
         f"(?P<range>)(?P<step>)",
@@ -184,6 +185,14 @@ def _table(reading: Reading, example: str) -> list[tuple[str | None, list[Datum]
             (None, [Datum("", number(each), plain(each) + unit, unit=unit) for each in tokens(found["all"])])
         ]
     stated = reading.take("({INT}) (?:bars|sectors|slices|categories)", mark=";")
+    reading.take("heights? of (?:the )?bars:", mark=";")
+    while found := reading.peek(
+        r"(?:the )?(?:[a-z]+ )?bar,? (?:{LABELLED}|for) (?=[^,.]+?,? (?:has a height of|reaches|goes up to)"
+        r" ‹)"
+    ):
+        reading.drop(*found.match.span(), ";")
+    while found := reading.peek(r",? (?:has a height of|reaches|goes up to)(?= ‹)"):
+        reading.drop(*found.match.span(), " =")
     header = r"(?:^|(?<=[;.:] ))(?P<name>[\w‹› ]{1,24}?) ?(?::|\() ?(?=[^\W\d][\w ]{0,24}?:? ?[$£€]?‹)"
     table: list[tuple[str | None, list[Datum]]] = []
     if len(reading.find_all(header)) > 1:

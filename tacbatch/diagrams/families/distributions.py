@@ -101,11 +101,19 @@ def _box_plot(reading: Reading) -> Graphic:
 def _five(reading: Reading) -> tuple[float, ...]:
     named = [reading.take(f"(?:{name})(?: at)?{{IS}}({{NUM}})") for name in _FIVE]
     values = [number(found[1]) if found else None for found in named]
+    whiskers = [
+        reading.take(f"{side} whisker(?: extends| runs| goes)? ({{RANGE}})") for side in ("left", "right")
+    ]
     for source, low, high in (("whiskers?", 0, 4), ("box", 1, 3)):
         if found := reading.take(
             f"{source}(?: extend\\w*| runs?| goes| go)?(?: at)? ({{RANGE}}|{{NUM}} and {{NUM}})"
         ):
             values[low], values[high] = span(found[1])
+    for found, first in zip(whiskers, (0, 3), strict=True):
+        for index, value in enumerate(span(found[1]) if found else (), first):
+            if values[index] not in (None, value):
+                raise Declined("A whisker does not meet the box, or its end is given twice; correct it.")
+            values[index] = value
     if any(value is not None for value in values):
         return tuple(value for value in values if value is not None)
     found = reading.take("{NUMS}")

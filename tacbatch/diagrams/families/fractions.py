@@ -148,6 +148,8 @@ def read(reading: Reading) -> Graphic | None:
         return None
     if not reading.said(named) and not reading.opens_with(f"{_SHAPE}s?|{_PART}", FILLER + _OPENING):
         return None
+    if reading.said("unequal|uneven|not equal|different sizes"):
+        raise Declined("The words do not give the sizes of the unequal parts; supply the art.")
     reading.ignore_colour()
     take_writing(reading)
     models = []

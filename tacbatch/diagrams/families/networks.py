@@ -75,7 +75,9 @@ def read(reading: Reading) -> Graphic | None:
     elif kind == "tree" and reading.said("coins?|toss(?:es)?|flips?") and not reading.said("->|branch\\w*"):
         _tosses(reading, graph)
     else:
-        stated = reading.take("(?:with |of |in )?({INT})[ -](?:stages?|steps?|boxes)")
+        stated = reading.take(
+            "(?:with |of |in )?({INT})[ -](?:stages?|steps?|boxes(?: (?:connected|joined) by arrows)?)"
+        )
         take_subject(reading, _KINDS[kind])
         reading.take("(?:^|(?<=; ))(?:(?:the|with|stages|steps|of|in which|where)[ :,]+)+", mark=";")
         _statements(reading, graph, kind)

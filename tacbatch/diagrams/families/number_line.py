@@ -27,8 +27,8 @@ from tacbatch.errors import Declined
 
 MAX_TICKS = 200
 MOST_THAT_FIT = 20  # intervals on the usual sheet
-FILLER = """numberline number numbers line runs running ranging ranges going goes scaled extends extending
-    horizontal values value whole integers numbered"""
+FILLER = """numberline number numbers line runs running ranging ranges going goes scale scaled extends
+    extending horizontal values value whole integers numbered"""
 
 _LINE = "number[ -]?lines?"
 _PLOTTED = "(?:plotted|highlighted|circled|marked|shown|graphed|indicated|located)"
@@ -49,6 +49,7 @@ def read(reading: Reading) -> Graphic | None:
     marks += _marks(reading)
     step, parts = _step(reading)
     ends, listed = _ticks(reading)
+    reading.take(f"evenly spaced {_TICKS}")
     if found := reading.take(
         "(?:mark|plot|show(?:ing)?|locate|label) {NUMS}", "{NUMS}(?: (?:is|are))? label+ed"
     ):
@@ -250,6 +251,8 @@ def _step(reading: Reading) -> tuple[str, int]:
         "(?:{SPLIT} into|with|in) ({INT}) (?:equal )?(?:parts|intervals|sections|segments|pieces)"
     ):
         return "", count(found[1], MAX_TICKS, "parts")
+    if found := reading.take(f"({{INT}}) evenly spaced {_TICKS}"):
+        return "", max(count(found[1], MAX_TICKS, "ticks"), 1) - 1
     return "", 0
 
 
@@ -258,6 +261,7 @@ def _ticks(reading: Reading) -> tuple[list[str] | None, list[str]]:
     found = reading.take(
         "(?!between)(?<!distance ){RANGE}",
         "(?<=line ){RANGE}",
+        f"first {_TICKS}{{IS}}{{NUM}}[.,]? (?:and )?(?:the )?last {_TICKS}{{IS}}{{NUM}}",
         "start(?:s|ing) (?:at|from) {NUM},? (?:and )?end(?:s|ing) at {NUM}",
     )
     ends = sorted(tokens(found[0]), key=exact) if found else None

@@ -146,9 +146,9 @@ def _rectangle(reading: Reading, figure: Figure) -> list[XY]:
         raise Declined("A rectangle has only two dimensions; correct it.")
     if not given:
         named = [
-            take_measure(reading, "length|base|bottom|long(?:er)? side", "long"),
+            take_measure(reading, "length|base|(?:bottom|top)(?: side)?|long(?:er)? side", "long"),
             take_measure(reading, "width|breadth|short(?:er)? side", "wide"),
-            take_measure(reading, "height", "high|tall"),
+            take_measure(reading, "height|(?:left|right) side", "high|tall"),
         ]
         if all(named):
             raise Declined("A rectangle has only two dimensions; correct it.")

@@ -113,13 +113,25 @@ def _listed_sets(reading: Reading) -> tuple[list[str], dict[Zone, str]]:
 
 def _described_sets(reading: Reading) -> tuple[list[str], dict[Zone, str]]:
     """Reads "of cats and dogs: cats only 5, both 3, dogs only 7, neither 2"."""
-    found = reading.take(
-        r"(?:of|for|comparing|with|showing|label+ed|diagram[:,]?)(?: (?:sets|circles|label+ed))* (?!with|of"
-        r"|for|comparing|showing|label|sets|circles)"
-        r"(?P<names>(?:(?!only|both)[^:;.(]){1,80}? and (?:(?! with |only)[^:;.,(]){1,30})(?=[:;.,(]| with "
-        r"|$)"
+    named = r"circle is {LABELLED} (?P<name>[^.,;]{1,30}?)(?=[.,;]|$| and the)"
+    placed = [
+        found.words("name")
+        for side in ("left", "right", "bottom")
+        if (found := reading.take(f"the {side} {named}"))
+    ]
+    found = (
+        None
+        if placed
+        else reading.take(
+            r"(?:of|for|comparing|with|showing|label+ed|diagram[:,]?)(?: (?:sets|circles|label+ed))* "
+            r"(?!with|of"
+            r"|for|comparing|showing|label|sets|circles)"
+            r"(?P<names>(?:(?!only|both)[^:;.(]){1,80}? and (?:(?! with |only)[^:;.,(]){1,30})(?=[:;.,(]"
+            r"| with "
+            r"|$)"
+        )
     )
-    names = items(found, "names") if found else []
+    names = items(found, "names") if found else placed
     if not all(is_name(name) for name in names):
         raise Declined("The Venn diagram's sets were not understood; name them, as in 'of cats and dogs:'.")
     if not names and (listed := reading.take(r"(?<=[,:] )[^\W\d]\w* and [^\W\d]\w*(?=[,;:.]|$)")):

@@ -99,14 +99,15 @@ def take_figures(reading: Reading, scene: Scene) -> None:
     centre = "cent(?:re|er)e?d?(?: at| on| is)? (?P<at>{PAIR}|the origin)"
     radius = "radius{IS}(?P<radius>{NUM})(?: units?)?"
     for found in reading.take_all(
-        f"circle,?(?: with)? {centre},?(?: and| with)* {radius}",
-        f"circle,?(?: with| of)? {radius},?(?: and| with)* {centre}",
+        f"circle,?(?: with| has| a)* {centre},?(?: and| with| a)* {radius}",
+        f"circle,?(?: with| of| has| a)* {radius},?(?: and| with| a)* {centre}",
     ):
         middle = (pairs(found["at"]) or [(0.0, 0.0)])[0]
         if number(found["radius"]) <= 0:
             raise Declined("A circle's radius must be above zero; correct it.")
         scene.figures.append(Series(circle(middle, number(found["radius"]))))
         scene.plot(middle)
+        reading.take("circle(?= graphed)")
 
 
 def _check_polygon(found: Found, corners: list[XY]) -> None:
