@@ -50,6 +50,10 @@ CODES = {
 _ALIASES = {"ueb": "ueb1", **{code.table.lower(): name for name, code in CODES.items()}}
 
 _TYPED_MINUS = re.compile(r"^[-–](?=\.?[0-9])")
+# Not a date (1/2/2020) or a pair of years (2019/20).
+_TYPED_FRACTION = re.compile(r"(?<![\w/.,])(?:([0-9]+) )?([0-9]{1,3})/([0-9]{1,4})(?![0-9/]|[.,][0-9])")
+_RAISE, _LOWER = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_TYPED_POWER = re.compile(r"(?<=[\w)])\^(-?[0-9]+)(?![.,]?[0-9])")
 _PLAIN_NUMBER = re.compile(r"[−+]?[0-9]+(?:[.,][0-9]+)*")
 _LANGUAGE_PREFIX = re.compile(r"[a-z]{2}(?=[-_.])")
 _LONGEST_NAMED_RUN = 2  # a note names this many characters in a row; more are called by their script
@@ -90,6 +94,8 @@ class Code(ABC):
     def label(self, text: str, *, numeric_indicator: bool = True) -> str:
         """Translate text that stands alone on a graphic, with no sentence to say how it should be read."""
         text = _TYPED_MINUS.sub("−", tidy(text).strip())
+        if isinstance(self, _Uncontracted):
+            text = _TYPED_FRACTION.sub(_set_as_fraction, text)
         if len(text) == 1 and text.isascii() and text.isalpha() and isinstance(self, _Uncontracted):
             return (GRADE_1_INDICATOR if text.islower() else "") + from_ascii(ueb.translate(text))  # LB-6
         cells = self.translate(text)
@@ -154,6 +160,15 @@ class Code(ABC):
         return f"{fault}; reword the text, or give --braille a liblouis table that has it."
 
 
+def _with_powers(text: str) -> str:
+    """x^2 as x², which is what its typist means."""
+    return _TYPED_POWER.sub(lambda typed: typed[1].translate(_RAISE), text)
+
+
+def _set_as_fraction(typed: re.Match[str]) -> str:
+    return f"{typed[1] or ''}{typed[2].translate(_RAISE)}⁄{typed[3].translate(_LOWER)}"
+
+
 def _describe(stretch: str) -> str:
     names = [unicodedata.name(character, "unknown sign").lower() for character in stretch if character != " "]
     if len(names) <= _LONGEST_NAMED_RUN:
@@ -165,7 +180,7 @@ class _Uncontracted(Code):
     """Uncontracted UEB, which needs no library."""
 
     def _cells(self, text: str) -> str:
-        return from_ascii(ueb.translate(text))
+        return from_ascii(ueb.translate(_with_powers(text)))
 
 
 class _Contracted(_Uncontracted):
@@ -179,7 +194,7 @@ class _Contracted(_Uncontracted):
     )
 
     def _cells(self, text: str) -> str:
-        pieces = self._OURS.split(ueb.direct_quotes(text))
+        pieces = self._OURS.split(ueb.direct_quotes(_with_powers(text)))
         table = _table(CODES[self.name].table)
         pieces[::2] = [table.translate(prose) if prose else "" for prose in pieces[::2]]
         pieces[1::2] = [from_ascii(ueb.spell(word)) for word in pieces[1::2]]

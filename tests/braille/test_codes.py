@@ -30,6 +30,11 @@ def ueb(request):
         ("L4", False, ",L#D"),  # without the indicator this would read as Ld
         ("2x", False, "#BX"),
         ("½", False, "#A/B"),
+        ("3/4", False, "#C/D"),
+        ("-1 3/4", True, '"-#A#C/D'),
+        ("2019/20", True, "#BJAI_/#BJ"),
+        ("1/2/20", True, "#A_/#B_/#BJ"),
+        ("x^2", True, "X;9#B"),
     ],
 )
 def test_labels(ueb, text, numeric_indicator, expected):

@@ -8,7 +8,8 @@ import numpy as np
 import pypdf
 import pypdfium2
 import pytest
-from PIL import Image, ImageFilter
+import skimage.data
+from PIL import Image
 
 import tacbatch
 
@@ -101,13 +102,10 @@ def test_art_wins_over_words_unless_the_route_says_otherwise(book, render, line_
 
 
 def test_a_photograph_is_replaced_only_by_a_known_subject_and_flagged(tmp_path):
-    noise = np.random.default_rng(1).integers(0, 255, (60, 80, 3), dtype=np.uint8)
-    photo = Image.fromarray(noise).resize((800, 600), Image.Resampling.BICUBIC).filter(ImageFilter.BoxBlur(4))
-    grain = np.random.default_rng(2).normal(0, 8, (600, 800, 3))
-    Image.fromarray(np.clip(np.asarray(photo) + grain, 0, 255).astype(np.uint8)).save(tmp_path / "photo.jpg")
-    cow = tacbatch.draw("A cow", tmp_path / "cow.svg", tmp_path / "photo.jpg")
-    assert (cow.route, cow.status) == ("picture", "review")
-    assert "photograph" in cow.reasons[0]
+    Image.fromarray(skimage.data.chelsea()).save(tmp_path / "photo.jpg")
+    cat = tacbatch.draw("A cat", tmp_path / "cat.svg", tmp_path / "photo.jpg")
+    assert (cat.route, cat.status) == ("picture", "review")
+    assert "photograph" in cat.reasons[0]
     assert tacbatch.draw("Basalt", tmp_path / "rock.svg", tmp_path / "photo.jpg").status == "declined"
     assert not (tmp_path / "rock.svg").exists()
 
