@@ -66,12 +66,13 @@ def blank_sheet():
     return Page(292.1, 279.4, "Blank", pdf.getvalue(), b"<svg/>", png.getvalue())
 
 
-def whole_job(path, sheet):
-    manuscript = open_manuscript(path)
-    indices = range(len(manuscript.figures))
-    for index in indices:
-        manuscript.artwork(index)
-    manuscript.write([Insert(index, str(index), "Figure", (sheet,)) for index in indices], [sheet])
+def whole_jobs(paths, sheet):
+    for path in paths:
+        manuscript = open_manuscript(path)
+        indices = range(len(manuscript.figures))
+        for index in indices:
+            manuscript.artwork(index)
+        manuscript.write([Insert(index, str(index), "Figure", (sheet,)) for index in indices], [sheet])
 
 
 def repeat_pdf(source, times, target):
@@ -120,7 +121,8 @@ def main(corpus):
             short, long = (Path(folder) / f"{name}{chapter.suffix}" for name in ("short", "long"))
             repeat(chapter, times, short)
             repeat(chapter, 10 * times, long)
-            small, large = seconds(whole_job, short, sheet), seconds(whole_job, long, sheet)
+            # Ten short books in a row, so that both timings last about as long and meet the same noise.
+            small, large = seconds(whole_jobs, [short] * 10, sheet) / 10, seconds(whole_jobs, [long], sheet)
             met &= large <= MOST_GROWTH * small
             print(
                 f"{chapter.suffix[1:].upper()}, {times * length} pages {small:.2f} s, "

@@ -321,3 +321,10 @@ def test_libreoffice_prints_sheets_at_true_size_and_keeps_them_replaceable(rende
 def test_a_placeholder_that_ends_inside_an_equation_stays(rendered):
     output = rendered(docx(para("[Tactile: y = ", "<m:oMath><m:r><m:t>x] + 1</m:t></m:r></m:oMath>")))
     assert outline(output) == ["[Tactile: y = ", "Sheet 0"]
+
+
+def test_writing_leaves_the_open_manuscript_as_it_was(opened):
+    manuscript = opened(docx(COW, para(shape("triangle"), picture())))
+    art, inserts = manuscript.artwork(1), inserts_for(manuscript)
+    assert manuscript.write(inserts, []) == manuscript.write(inserts, [])
+    assert manuscript.artwork(1) == art

@@ -50,12 +50,11 @@ class _Item:
 
 
 class Writer:
-    """Makes one output from a document that holds no sheets. The document itself is not changed."""
+    """Makes one output from a document that holds no sheets, changing it in place."""
 
     def __init__(self, package: Package, document: Element, stale_links: set[str]) -> None:
         self._package = package
-        self._original = document
-        self._document = deepcopy(document)
+        self._document = document
         self._body = self._document.find(qn("w:body"))
         self._revision = Revision(package)
         self._revision.remove(stale_links)
@@ -114,13 +113,9 @@ class Writer:
             for flag in figures[index].flags
             if flag not in waiting
         }
-        if not owners:
-            return
-        copies = dict(zip(self._original.iter(P), self._document.iter(P), strict=True))
         twins = {
             paragraph: [
-                dict(zip(paragraph.iter(), copies[twin].iter(), strict=True))
-                for twin in _stored_copies(paragraph)
+                dict(zip(paragraph.iter(), twin.iter(), strict=True)) for twin in _stored_copies(paragraph)
             ]
             for paragraph in {flag.paragraph.element for flag in owners}
         }
