@@ -1,4 +1,4 @@
-"""Traces a folder of textbook art, measures the finished sheets, and makes a contact sheet of print beside tactile.
+"""Traces a folder of art, measures the finished sheets, and makes a contact sheet of print beside tactile.
 
     python benchmarks/tracing.py ../shared/figures/art -o tracing-out
 
@@ -106,7 +106,8 @@ def clearance(sheet):
 
 
 def baseline_errors(art):
-    """The checker's errors for Canny edges and for plain potrace, scaled to the sheet and otherwise untouched."""
+    """The checker's errors for Canny edges and for plain potrace, scaled to the sheet and otherwise
+    untouched."""
     grey = cv2.cvtColor(open_picture(art).art, cv2.COLOR_RGB2GRAY)
     grey = cv2.resize(
         grey, None, fx=(zoom := BASELINE_PIXELS / max(grey.shape)), fy=zoom, interpolation=cv2.INTER_AREA
@@ -125,8 +126,9 @@ def baseline_errors(art):
     return counts
 
 
-def contact_sheet(results, arts, columns=3):
+def contact_sheet(results, arts):
     """Print, then each figure's first two graphic sheets, with the print text written under the braille."""
+    columns = 3 if len(results) > 6 else 1
     page = Image.new("RGB", (columns * 3 * TILE, -(-len(results) // columns) * (TILE + 16)), "#e4e4e4")
     pen = ImageDraw.Draw(page)
     for index, (result, art) in enumerate(zip(results, arts, strict=True)):

@@ -21,6 +21,7 @@ from tacbatch.artwork.naming import atoms_among, mark_scales
 from tacbatch.artwork.panels import Panel, split_panels, without_frame
 from tacbatch.artwork.parts import Fill, Report
 from tacbatch.artwork.picture import Picture, open_picture
+from tacbatch.artwork.points import drop_knots
 from tacbatch.artwork.reading import read_text
 from tacbatch.artwork.tactile import drawing_of
 from tacbatch.artwork.words import quoted
@@ -106,7 +107,8 @@ def _headed(part: Part, heading: str | None, room: Room) -> Drawing:
 def _trace_picture(picture: Picture, context: str, print_size: bool, report: Report) -> list[_Traced]:
     if print_size and not picture.printed_mm:
         raise Declined(
-            "The art's printed size is unknown, so it cannot be drawn for measuring. Trace it from the manuscript."
+            "The art's printed size is unknown, so it cannot be drawn for measuring. "
+            "Trace it from the manuscript."
         )
     doubts = list(picture.doubts)
     photographs = sorting.photographs_in(picture, context)
@@ -114,7 +116,8 @@ def _trace_picture(picture: Picture, context: str, print_size: bool, report: Rep
     for left, top, right, bottom in photographs:
         picture.rgb[int(top) - 4 : int(bottom) + 5, int(left) - 4 : int(right) + 5] = 255
         doubts.append(
-            f"A photograph ({where(np.array([left + right, top + bottom]) / 2, (), picture.rgb.shape)}) is left out: describe it."
+            f"A photograph ({where(np.array([left + right, top + bottom]) / 2, (), picture.rgb.shape)}) "
+            "is left out: describe it."
         )
     if negative := bool(np.percentile(picture.art[::4, ::4].max(2), 60) < 70):
         picture.art[:] = 255 - picture.art
@@ -138,7 +141,8 @@ def _trace_picture(picture: Picture, context: str, print_size: bool, report: Rep
             where(np.add(box[:2], box[2:]) / 2, text.words, text.rgb.shape) for box in text.unread
         )
         doubts.append(
-            f"Marks that look like text could not be read, and are drawn as lines: {'; '.join(list(places)[:5])}."
+            "Marks that look like text could not be read, and are drawn as lines: "
+            f"{'; '.join(list(places)[:5])}."
         )
     if len(text.words) > len(picture.words) and any("\u0400" <= letter < "\u0530" for letter in context):
         doubts.append(
@@ -159,6 +163,8 @@ def _trace_panel(panel: Panel, context: str, text_share: float, printed_mm: floa
         raise Declined(
             "The art has far too many lines to be read by touch. It needs redrawing by a specialist."
         )
+    if shaded > 3 * SHADED_MM2:
+        drop_knots(parts, mm)
     if parts.shapes:
         styling.drop_backdrop(parts, mm, report)
     chart = None if painted or printed_mm or leads else rebuild(panel, parts, context, report)
@@ -183,7 +189,8 @@ def _trace_panel(panel: Panel, context: str, text_share: float, printed_mm: floa
         if painted:
             report.notes.append("Shading and fine detail are omitted.")
             report.doubts.append(
-                "The art is a shaded illustration, reduced to its bold lines and main shapes: check that each part can be followed."
+                "The art is a shaded illustration, reduced to its bold lines and main shapes: "
+                "check that each part can be followed."
             )
         elif not printed_mm and (part_plates(parts.traces, mm) or parts.redrawn):
             report.notes.append("Some symbols are enlarged.")
@@ -192,7 +199,12 @@ def _trace_panel(panel: Panel, context: str, text_share: float, printed_mm: floa
             sheets = [partial(_at_print_size, drawing, printed_mm)]
         else:
             sheets = [partial(formula, drawing)] if bonded else fit_to_sheets(drawing, mm, report)
-        if not panel.words and shaded > SHADED_MM2 and (len(sheets) > 1 or match.kept < _LEAST_FOR_A_SCENE):
+        if (
+            len(panel.words) < 3
+            and not any(word.wordy for word in panel.words)
+            and shaded > SHADED_MM2
+            and (len(sheets) > 1 or match.kept < _LEAST_FOR_A_SCENE)
+        ):
             raise Declined(
                 "The art is a detailed illustration that tracing cannot simplify truthfully. "
                 "It needs a description, or a line drawing of its subject."
@@ -209,6 +221,7 @@ def _at_print_size(drawing: Drawing, pixel_mm: float, room: Room) -> Drawing:
     left, top, right, bottom = bounds(drawing)
     if right - left > room.width or bottom - top > room.height:
         raise NeedsRoom(
-            f"At its printed size of {right - left:.0f} x {bottom - top:.0f} mm the figure does not fit the sheet; use larger paper."
+            f"At its printed size of {right - left:.0f} x {bottom - top:.0f} mm the figure does not fit "
+            "the sheet; use larger paper."
         )
     return drawing

@@ -115,7 +115,8 @@ def read_bars(
         report.doubts.append(f"No bar was found for {quoted(empty)}: check for a very short one.")
     if one_series and len(set(inks)) not in (1, len(inks)):
         report.doubts.append(
-            "Print colours some bars differently, and the sheet does not: check that the colours mean nothing."
+            "Print colours some bars differently, and the sheet does not: "
+            "check that the colours mean nothing."
         )
     chart = BarChart(
         tuple(name.text for name in names),
@@ -126,8 +127,10 @@ def read_bars(
             )
             for colour, values in series.values()
         ),
-        ruler.scale([base, *(end for bar in bars for end in bar.along)], value_title and value_title.text),
-        category_title and category_title.text,
+        ruler.scale(
+            [base, *(end for bar in bars for end in bar.along)], value_title.text if value_title else None
+        ),
+        category_title.text if category_title else None,
         stacked,
         horizontal=axis == 0,
         show_values=bool(shown),
@@ -142,17 +145,12 @@ def read_bars(
         1.5 * mm
     )
     parts.remove(
-        [
-            p
-            for p in (*parts.traces, *parts.dots)
-            if edges.contains(p.shape) and getattr(p, "radius", 0) < 1.2 * mm
-        ],
+        [p for p in parts.marks if edges.contains(p.shape) and getattr(p, "radius", 0) < 1.2 * mm],
         own,
     )
     if parts.traces or parts.dots:
-        report.doubts.append(
-            f"Marks among the bars are not drawn: {fidelity.where(np.array((*parts.traces, *parts.dots)[0].shape.centroid.coords[0]), panel.words, panel.rgb.shape)}."
-        )
+        spot = fidelity.where(np.array(parts.marks[0].shape.centroid.coords[0]), panel.words, panel.rgb.shape)
+        report.doubts.append(f"Marks among the bars are not drawn: {spot}.")
     _doubt_error_bars(own, bars, axis, mm, report)
     rims = Parts([styling.rim(fill) for fill in parts.fills])
     return list(chart.parts), fidelity.compare(panel.rgb, rims, panel.scale, own.set_aside)

@@ -29,6 +29,7 @@ from tacbatch.drawing.model import Box, Drawing, Room
 from tacbatch.drawing.placing import bounds, moved
 from tacbatch.errors import Declined
 
+_SNAP_MM = 1.5
 _MOST_OVERLAPPING = 60
 REDRAWN = "The chart is redrawn with its axes stretched. Some values and grid lines may be left out."
 
@@ -93,8 +94,9 @@ def _plot(
     foot = x.level if x else names[0].centre[1]
     lattice = remove_lattice(panel.rgb, panel.scale, window, (x, y), (y.level, foot))
     mm, height = panel.scale.mm, y.height
-    own = Report()
-    parts = trace_parts(lattice.rgb, panel.scale, panel.words)
+    slots = [slot for ruler in (x, y) if ruler for slot in ruler.slots()]
+    own = Report(set_aside=[shapely.box(*slot.box) for slot in slots])
+    parts = trace_parts(lattice.rgb, panel.scale, [*panel.words, *slots])
     if parts.shapes:
         styling.drop_backdrop(parts, mm, own)
     _drop_ticks(parts, lattice, window, height, own)
@@ -108,13 +110,20 @@ def _plot(
     cartesian = bool(
         x
         and (
-            min(float(x.value(left)), float(y.value(window[3]))) < -1e-6
-            and y.level > left - 3 * height
+            (min(float(x.value(left)), float(y.value(window[3]))) < -1e-6 and y.level > left - 3 * height)
             or {"x", "y"} <= {word.text for word in rest}
         )
     )
     titles, heading, rest = _titles(paragraphs(rest, parts.traces), lattice, window, (y.level, foot), height)
     match = fidelity.compare(lattice.rgb, parts, panel.scale, own.set_aside)
+    if strays := [
+        mark
+        for mark in parts.marks
+        if not cartesian and (mark.shape.bounds[2] < y.level or mark.shape.bounds[1] > max(foot, window[3]))
+    ]:
+        parts.remove(strays, own)
+        spot = fidelity.where(np.array(strays[0].shape.centroid.coords[0]), words, panel.rgb.shape)
+        own.doubts.append(f"Marks outside the axes are not drawn, and may be text: {spot}.")
     for trace in parts.traces:
         trace.role = "detail" if trace.border or trace.length < 14 * mm else "data"
     drawing = drawing_of(parts, rest, legend, context, mm, own)
@@ -122,11 +131,13 @@ def _plot(
     neighbours = np.bincount(shapely.STRtree(spots).query(spots, "dwithin", 5 * mm)[0])
     if (overlapping := int((neighbours > 1).sum())) > _MOST_OVERLAPPING:
         raise Declined(
-            f"{overlapping} plotted points would overlap by touch. The graph needs a table of its data, or a summary."
+            f"{overlapping} plotted points would overlap by touch. The graph needs a table of its data, "
+            "or a summary."
         )
     if overlapping:
         own.doubts.append(
-            f"{overlapping} plotted points are too close to feel apart, and may hide others: give their values in a note."
+            f"{overlapping} plotted points are too close to feel apart, and may hide others: "
+            "give their values in a note."
         )
     extent = bounds(drawing) if parts.shapes else window
     reach = [
@@ -141,7 +152,8 @@ def _plot(
             low, high, titles[0], names=tuple((float(word.centre[0]), word.text) for word in names)
         )
         own.doubts.append(
-            f"Check that the names that matter are on the level axis, which may be thinned: {quoted([w.text for w in names])}."
+            "Check that the names that matter are on the level axis, which may be thinned: "
+            f"{quoted([w.text for w in names])}."
         )
     in_units = moved(
         drawing,
@@ -233,7 +245,7 @@ def _titles(
     ]
     rest = [word for word in words if word not in (level, upright, *heads)]
     return (
-        [word and word.text for word in (level, upright)],
+        [word.text if word else None for word in (level, upright)],
         " ".join(word.text for word in heads) or None,
         rest,
     )
@@ -243,7 +255,15 @@ def _on_axes(data: Drawing, x: Scale, y: Scale, cartesian: bool, gridded: bool, 
     """`data` is in the axes' units."""
     sketch = Sketch(room)
     frame = (axes.plane_frame if cartesian else axes.chart_frame)(sketch, x, y)
-    data = moved(data, lambda points: np.column_stack(frame.at((points[:, 0], points[:, 1]))))
+    edges = np.array([(frame.x.start, frame.y.end), (frame.x.end, frame.y.start)])
+
+    def place(points: np.ndarray) -> np.ndarray:
+        placed = np.array([frame.at(point) for point in points])
+        for edge in edges:  # a line that stopped at the side of an axis's stroke goes on to its centre
+            placed[[0, -1]] = np.where(np.abs(placed[[0, -1]] - edge) < _SNAP_MM, edge, placed[[0, -1]])
+        return placed
+
+    data = moved(data, place)
     window = shapely.box(frame.x.start, frame.y.end, frame.x.end, frame.y.start)
     covered = [shapely.Polygon(area.outline).buffer(sketch.gap / 2) for area in data.areas]
     covered += [

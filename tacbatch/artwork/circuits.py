@@ -30,7 +30,8 @@ class Zigzag:
 
 
 def find_zigzags(ink: np.ndarray, strokes: list[Stroke], width: float, mm: float) -> list[Zigzag]:
-    """Look between each two straight wires that point at each other, for ink that swings from side to side."""
+    """Look between each two straight wires that point at each other, for ink that swings from side to
+    side."""
     tips = []
     for stroke in strokes:
         for a, b in pairwise(polygon(stroke.points, 0.5 * mm)):
@@ -39,7 +40,7 @@ def find_zigzags(ink: np.ndarray, strokes: list[Stroke], width: float, mm: float
     if not tips:
         return []
     places, ways = np.array(tips).transpose(1, 0, 2)
-    found = []
+    found: list[Zigzag] = []
     for a, b in sorted(KDTree(places).query_pairs(_LONGEST_ZIGZAG_MM * mm)):
         gap = places[b] - places[a]
         facing = ways[a] @ ways[b] < -0.99 and gap @ ways[a] > 5 * mm and abs(cross(gap, ways[a])) < 1.2 * mm

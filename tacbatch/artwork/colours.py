@@ -29,7 +29,8 @@ def difference(a: np.ndarray, b: np.ndarray) -> float:
 
 
 def tint(colours: np.ndarray) -> np.ndarray:
-    """A line's colour apart from its strength, which is lower for a thin line than a thick one of the same ink."""
+    """A line's colour apart from its strength, which is lower for a thin line than a thick one of the same
+    ink."""
     ink = 255 - np.asarray(colours, float)
     ink = ink / np.maximum(ink.max(-1, keepdims=True), 40)
     return np.asarray(ink - ink.mean(-1, keepdims=True))

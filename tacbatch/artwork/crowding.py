@@ -63,7 +63,10 @@ def crowded_length(drawing: Drawing, mm: float) -> tuple[float, float]:
 
 
 def fit_to_sheets(drawing: Drawing, mm: float, report: Report) -> list[Part]:
-    """One sheet if it can be; else an overview and enlarged sections (SM-5). Raises Declined if those fail too."""
+    """One sheet if it can be; else an overview and enlarged sections (SM-5).
+
+    Raises Declined if those fail too.
+    """
     box = bounds(drawing)
     if (
         crowded_length(drawing, min(mm, pixels_per_mm(box[2] - box[0], box[3] - box[1])) or mm)[0]
@@ -75,15 +78,18 @@ def fit_to_sheets(drawing: Drawing, mm: float, report: Report) -> list[Part]:
     crowded, total = crowded_length(drawing, zoomed)
     if crowded > _HOPELESS * total or crowded > len(sections) * _CROWDED_MM / 2:
         raise Declined(
-            "The art is too dense to read by touch, even in enlarged sections. It needs redrawing by a specialist."
+            "The art is too dense to read by touch, even in enlarged sections. "
+            "It needs redrawing by a specialist."
         )
     parts = [replace(clipped(drawing, part), heading=name.capitalize()) for name, part in sections.items()]
     parts = [part for part in parts if part.lines or part.arrows]
     report.notes.append(
-        f"An overview comes first, then enlarged sections that overlap a little: {', '.join(str(p.heading).lower() for p in parts)}."
+        "An overview comes first, then enlarged sections that overlap a little: "
+        f"{', '.join(str(p.heading).lower() for p in parts)}."
     )
     report.doubts.append(
-        "The art is too dense for one sheet, and is split into an overview and sections: check that the cuts spare what matters."
+        "The art is too dense for one sheet, and is split into an overview and sections: "
+        "check that the cuts spare what matters."
     )
     return [partial(_as_it_is, part) for part in (_overview(drawing, mm), *parts)]
 

@@ -1,4 +1,4 @@
-"""Measures a tracing against the edges in its print, which an edge detector finds without the tracer's help."""
+"""Measures a tracing against its print's edges, which an edge detector finds without the tracer's help."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -93,7 +93,8 @@ def doubts_about(match: Match, words: Sequence[Word], shape: tuple[int, ...]) ->
     doubts = []
     if match.kept < LEAST_KEPT:
         doubts.append(
-            f"Only {match.kept:.0%} of the print's linework was traced. Compare with print: {listed or 'throughout'}."
+            f"Only {match.kept:.0%} of the print's linework was traced. Compare with print: "
+            f"{listed or 'throughout'}."
         )
     elif places:
         doubts.append(f"Marks in print were not traced: {listed}.")

@@ -1,4 +1,4 @@
-"""Lays out a structural formula: its atoms stay in place, and its bonds and dots make room for their braille."""
+"""Lays out a structural formula: atoms stay in place, and bonds and dots make room for their braille."""
 
 from dataclasses import replace
 from itertools import combinations

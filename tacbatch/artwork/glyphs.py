@@ -12,7 +12,7 @@ from tacbatch.artwork.ink import Patch, patches
 from tacbatch.artwork.picture import Picture
 from tacbatch.artwork.words import around
 from tacbatch.drawing.model import Box
-from tacbatch.drawing.skeleton import depth_of, disc, grow
+from tacbatch.drawing.skeleton import depth_of, grow
 
 _INSIDE = 0.75  # a mark is a letter only if this much of it is in a box of text
 _SAME_INK = 95  # the most that a channel differs between letters of one label
@@ -246,16 +246,37 @@ def absorb(run: Run, loose: list[Glyph]) -> list[Glyph]:
     return loose
 
 
+def complete_turned(runs: list[Run], loose: list[Glyph]) -> tuple[list[Run], list[Glyph]]:
+    """Give each upright line of text the marks that carry it on, which the detector boxes apart or misses."""
+    for run in [run for run in runs if abs(run.angle) == 90 and len(run.glyphs) > 3]:
+        others = [*loose, *(glyph for other in runs if len(other.glyphs) < 4 for glyph in other.glyphs)]
+        height = run.height
+        for glyph in sorted(others, key=lambda glyph: abs(glyph.centre[1] - (run.box[1] + run.box[3]) / 2)):
+            left, top, right, bottom = run.box
+            in_line = glyph.left > left - 0.25 * height and glyph.box[2] < right + 0.25 * height
+            if (
+                in_line
+                and max(glyph.top - bottom, top - glyph.box[3]) < 0.7 * height
+                and glyph.height < 1.5 * height
+            ):
+                for other in runs:
+                    other.glyphs = [own for own in other.glyphs if own is not glyph]
+                run.glyphs.append(glyph)
+                run.found, run.stuck = None, []
+                loose = [own for own in loose if own is not glyph]
+    return [run for run in runs if run.glyphs or run.stuck], loose
+
+
 def stuck_letters(run: Run, shape: tuple[int, ...]) -> np.ndarray:
     """The letters of a run that touch a line, without the level and upright lines that pass through."""
     ink = np.zeros(shape, np.uint8)
     for patch in run.stuck:
         patch.paint(ink, 1)
     left, top, right, bottom = (round(side) for side in run.found or run.box)
-    through = np.zeros_like(ink)
+    through = np.zeros(shape, bool)
     for size in ((1, max(2, right - left - 3)), (max(2, bottom - top - 3), 1)):
-        through |= cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(size, np.uint8))
-    return (ink > 0) & (cv2.dilate(through, disc(1)) == 0)
+        through |= cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(size, np.uint8)) > 0
+    return (ink > 0) & ~grow(through, 1)
 
 
 def isolated(run: Run, rgb: np.ndarray) -> np.ndarray:
@@ -266,10 +287,9 @@ def isolated(run: Run, rgb: np.ndarray) -> np.ndarray:
     own = np.zeros(crop.shape[:2], np.uint8)
     for glyph in run.glyphs:
         Patch(glyph.left - left, glyph.top - top, glyph.mask).paint(own, 1)
-    own = cv2.dilate(own, disc(2))
     grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)
     ground = np.median([glyph.ground for glyph in run.glyphs])
-    contrast = (np.sign(run.colour.mean() - ground) * (grey - ground)).clip(0) * own
+    contrast = (np.sign(run.colour.mean() - ground) * (grey - ground)).clip(0) * grow(own > 0, 2)
     return np.dstack(
         [(255 - 255 * (contrast / max(1, np.percentile(contrast, 98))).clip(0, 1)).astype(np.uint8)] * 3
     )

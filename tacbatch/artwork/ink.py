@@ -75,7 +75,7 @@ class Patch:
 def patches(
     mask: np.ndarray, least: float = 1, offset: tuple[int, int] = (0, 0), ways: int = 8
 ) -> Iterator[Patch]:
-    count, parts, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=ways)
+    _, parts, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=ways)
     for part, (left, top, width, height, area) in enumerate(stats.tolist()):
         if part and area >= least:
             yield Patch(
@@ -94,8 +94,8 @@ def ground_of(rgb: np.ndarray, scale: Scale) -> np.ndarray:
     # That also rounds off the corners of solid shapes, so they are put back.
     corner = strongest(cv2.absdiff(rgb, _octagon(cv2.erode, ground, scale.widest))) < FAINT
     corner &= strongest(cv2.subtract(ground, rgb)) > FAINT
-    corner = cv2.morphologyEx(corner.astype(np.uint8), cv2.MORPH_OPEN, disc(1))
-    return cv2.copyTo(rgb, cv2.dilate(corner, disc(scale.grain)), ground)
+    solid = cv2.morphologyEx(corner.astype(np.uint8), cv2.MORPH_OPEN, disc(1))
+    return cv2.copyTo(rgb, cv2.dilate(solid, disc(scale.grain)), ground)
 
 
 def _octagon(operation: Callable[..., np.ndarray], image: np.ndarray, radius: int) -> np.ndarray:
@@ -119,7 +119,7 @@ def stroke_mask(dark: np.ndarray, grain: float, least: float = CLEAR) -> np.ndar
     )
     count, parts = cv2.connectedComponents(likely.astype(np.uint8))
     certain = np.bincount(parts[likely & (dark > least)], minlength=count) > 2 * grain**2
-    return np.asarray(certain[parts])
+    return np.asarray(certain[parts.astype(int)])
 
 
 def erase(rgb: np.ndarray, mask: np.ndarray, grain: float, spare: np.ndarray) -> np.ndarray:

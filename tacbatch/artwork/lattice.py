@@ -44,7 +44,10 @@ def remove_lattice(
     rulers: tuple[Ruler | None, Ruler | None],
     feet: tuple[float, float],
 ) -> Lattice:
-    """`window` spans the printed values. `feet` is where each axis's numbers stand: the column's x, the row's y."""
+    """`window` spans the printed values.
+
+    `feet` is where each axis's numbers stand: the column's x, the row's y.
+    """
     ground = ground_of(rgb, scale)
     dark = darkness(rgb, ground)
     model = np.full_like(rgb, 255)
@@ -62,9 +65,9 @@ def remove_lattice(
                 np.median(row[shown] if shown.mean() > 0.3 else row, axis=0)
                 for row, shown in zip(turn(rgb)[rows, along], turn(dark)[rows, along] > FAINT, strict=True)
             ]
-            usual = cv2.erode(np.array(usual, np.uint8)[:, None], np.ones((3, 1), np.uint8))
-            turn(model)[rows] = np.minimum(turn(model)[rows], usual)
-        axes.append(spine and spine.middle)
+            tones = cv2.erode(np.array(usual, np.uint8)[:, None], np.ones((3, 1), np.uint8))
+            turn(model)[rows] = np.minimum(turn(model)[rows], tones)
+        axes.append(spine.middle if spine else None)
         ink = spine.colour if spine else ink
         grids.append([rule.middle for rule in furniture if rule is not spine])
     ruled = strongest(255 - model) > 0

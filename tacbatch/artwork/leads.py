@@ -31,7 +31,8 @@ class Lead:
 
 
 def lift_leads(panel: Panel) -> tuple[Panel, list[Lead]]:
-    """Take the black lead lines off a shaded picture before it is traced, or they tangle with what they cross."""
+    """Take the black lead lines off a shaded picture before it is traced, or they tangle with what they
+    cross."""
     rgb, mm = panel.rgb, panel.scale.mm
     black = 255 - strongest(rgb)
     dark = cv2.morphologyEx(black, cv2.MORPH_TOPHAT, np.ones((2 * panel.scale.widest + 1,) * 2, np.uint8))
@@ -62,15 +63,7 @@ def lift_leads(panel: Panel) -> tuple[Panel, list[Lead]]:
     if all(lead.trace.straight for lead in arrows) and len(arrows) < 3:  # likelier forces or flows
         leads = [lead for lead in leads if not any(lead.trace.heads)]
     leads = [lead for lead in leads if lead.word.wordy or not lead.trace.straight]
-    best = {
-        lead.word: lead
-        for lead in sorted(leads, key=lambda lead: -lead.trace.colour.max() - 40 * (not lead.trace.straight))
-    }
-    leads = [
-        lead
-        for lead in leads
-        if np.hypot(*(lead.points[0] - best[lead.word].points[0])) < 0.8 * lead.word.height
-    ]
+    leads = _one_source(leads)
     lifted = np.zeros(ink.shape, np.uint8)
     for lead in leads:
         cv2.polylines(
@@ -96,7 +89,14 @@ def find_leads(words: list[Word], parts: Parts, mm: float) -> list[Lead]:
     found = _candidates(words, parts, mm)
     own = {lead.trace for lead in found}
     art = [trace for trace in parts.traces if trace not in own]
-    return [lead for lead in found if _points_at_a_part(lead, found, art, parts, words, mm)]
+    return _one_source([lead for lead in found if _points_at_a_part(lead, found, art, parts, words, mm)])
+
+
+def _one_source(leads: list[Lead]) -> list[Lead]:
+    """A label's leads start together. Others are parts of the drawing that happen to end near it."""
+    ranked = sorted(leads, key=lambda lead: -lead.trace.colour.max() - 40 * (not lead.trace.straight))
+    best = {lead.word: lead.points[0] for lead in ranked}
+    return [lead for lead in leads if np.hypot(*(lead.points[0] - best[lead.word])) < 0.8 * lead.word.height]
 
 
 def _candidates(words: list[Word], parts: Parts, mm: float) -> list[Lead]:
@@ -205,5 +205,5 @@ def _straight_at(trace: Trace, place: shapely.Point, reach: float) -> bool:
 
 
 def _all_lead_in(arrows: list[Lead], art: list[Trace], parts: Parts, mm: float) -> bool:
-    shapes = [part.shape for part in (*art, *parts.fills)]
+    shapes = Parts(art, [], parts.fills).shapes
     return all(shapely.dwithin(shapes, shapely.Point(lead.target), 5 * mm).any() for lead in arrows)

@@ -31,7 +31,10 @@ def take_legend(panel: Panel, words: list[Word], parts: Parts, report: Report) -
 
     def differ(a: Swatch, b: Swatch) -> bool:
         offsets = abs(a.word.box[0] - b.word.box[0]), abs(a.word.centre[1] - b.word.centre[1])
-        near = a.word.distance(b.place.centroid.coords[0]) < 7 * a.word.height
+        near = (
+            float(a.word.distance(b.place.centroid.coords[0]))
+            < (16 if a.kind is b.kind is Fill else 7) * a.word.height
+        )
         return (
             near
             and min(offsets) < 0.5 * a.word.height
@@ -44,7 +47,7 @@ def take_legend(panel: Panel, words: list[Word], parts: Parts, report: Report) -
     if not any(len(swatch.word.text) > 2 for swatch in legend):
         return []
     places = shapely.union_all([swatch.place for swatch in legend]).buffer(panel.scale.mm)
-    every = (*parts.fills, *parts.traces, *parts.dots)
+    every = parts.every
     gone = [part for part in every if places.contains(part.shape)]
     used = [
         s for s in legend if any(colours.difference(s.colour, p.colour) < 25 for p in every if p not in gone)

@@ -22,7 +22,10 @@ _BOLD = 95  # the contrast of the strokes that are kept in a painted illustratio
 
 
 def trace_parts(rgb: np.ndarray, scale: Scale, words: list[Word], painted: bool = False) -> Parts:
-    """`rgb` has had its words lifted out. Of a `painted` picture, only the bold lines and main shapes are kept."""
+    """`rgb` has had its words lifted out.
+
+    Of a `painted` picture, only the bold lines and main shapes are kept.
+    """
     ground = ground_of(rgb, scale)
     dark = darkness(rgb, ground)
     ink = faint = stroke_mask(dark, scale.grain)
@@ -46,6 +49,9 @@ def trace_parts(rgb: np.ndarray, scale: Scale, words: list[Word], painted: bool 
     if not painted:
         gather_points(parts, rgb, ink | grow(borders, 1), words, scale.mm)
     else:
+        for trace in parts.traces:  # a brush stroke that swells is no arrow
+            if trace.border or trace.length < 15 * scale.mm or trace.head_length < 3 * scale.mm:
+                trace.heads = (False, False)
         _drop_whiskers(parts, scale.mm)
     return parts
 
@@ -59,7 +65,10 @@ def trace_ink(
     borders: np.ndarray | None = None,
     plain: bool = True,
 ) -> Parts:
-    """Trace a mask of strokes, whose contrast is `dark`. Only `plain` art is searched for dashes and points."""
+    """Trace a mask of strokes, whose contrast is `dark`.
+
+    Only `plain` art is searched for dashes and points.
+    """
     strokes, depth, width = _skeleton(ink)
     broken = broken_lines(ink, strokes, depth, rgb, scale, words) if plain else []
     dashed = np.zeros(ink.shape, np.uint8)  # which broken line passes each pixel, from 1
@@ -80,6 +89,7 @@ def trace_ink(
     heads = [
         head for head in heads if all(word.distance(head.tip - head.way * head.length / 2) for word in words)
     ]
+    dots = [dot for dot in dots if all(word.distance(dot.at) or word.wordy for word in words)]
     strokes = [stroke for stroke in strokes if not _within_marker(stroke, heads, dots, width)]
     wires = ink & (whole > 0)
     strokes = [piece for stroke in strokes for piece in _by_ink(stroke, rgb, wires, dashed, scale.mm)]
@@ -153,7 +163,8 @@ def _within_marker(stroke: Stroke, heads: list[Head], dots: list[Dot], width: fl
 
 
 def _by_ink(stroke: Stroke, rgb: np.ndarray, ink: np.ndarray, dashed: np.ndarray, mm: float) -> list[Stroke]:
-    """Cut a stroke where, for a good stretch, one ink gives way to another or a solid line to a broken one."""
+    """Cut a stroke where, for a good stretch, one ink gives way to another or a solid line to a broken
+    one."""
     stretch = round(7 * mm)
     if length(stroke.points) < 2.5 * stretch:
         return [stroke]

@@ -30,7 +30,8 @@ class Head:
     def has_barb(self, points: Points, width: float) -> bool:
         """Whether a short stroke is one of its barbs, which may sweep well behind its solid part."""
         swept = Head(self.tip, self.way, 1.7 * self.length, 2 * self.half_width)
-        off_shaft = np.abs(cross(points - self.tip, self.way)).max() > 1.5 * width
+        aside = cross(points - self.tip, self.way)
+        off_shaft = np.abs(aside).max() > 1.5 * width and np.ptp(points @ self.way) > 0.3 * np.ptp(aside)
         return bool(self.covers(points, width).all() or (off_shaft and swept.covers(points, width).all()))
 
     def covers(self, points: Points, margin: float) -> np.ndarray:
@@ -136,7 +137,10 @@ def _ways(path: Points, at: np.ndarray, radius: float) -> list[np.ndarray]:
 
 
 def _solid_head(ink: np.ndarray, at: np.ndarray, radius: float, way: np.ndarray) -> tuple[float, Head] | None:
-    """An arrowhead widens suddenly and equally on both sides of its shaft, then tapers. Returns its misfit too."""
+    """An arrowhead widens suddenly and equally on both sides of its shaft, then tapers.
+
+    Returns its misfit too.
+    """
     along = np.arange(-round(3.4 * radius), round(7 * radius) + 1)
     aside = np.arange(round(3.2 * radius) + 2)
     normal = np.array([-way[1], way[0]])
@@ -197,7 +201,11 @@ def _symbol(ink: np.ndarray, depth: np.ndarray, at: np.ndarray, radius: float) -
     if not rays[-1].any():  # it stands alone, or overlaps another like it
         corners = (far := reach > 1.22 * radius + 0.3) & ~np.roll(far, 1)
         if corners.sum() in (3, 4) and radius > 4 and reach.max() < 2.3 * radius:
-            return "triangle" if corners.sum() == 3 else "square"
+            lengths = np.sort(reach)[[-1, -corners.sum() * 2]]
+            if (
+                lengths[1] > 0.8 * lengths[0] and np.hypot(*(reach @ _ROUND)) < 0.08 * reach.sum()
+            ):  # not two fused dots
+                return "triangle" if corners.sum() == 3 else "square"
         return "dot" if on_rim > 0.62 else None
     arms = rays[-1] > 0
     thickness = max(float(sample(depth, at + far * radius * _ROUND[arms]).max()) for far in (2.2, 3)) - 0.5

@@ -96,7 +96,7 @@ def labels_for(words: list[Word], leads: list[Lead], parts: Parts, mm: float) ->
 
 def _led(lead: Lead, parts: Parts, mm: float) -> Label:
     end = shapely.Point(lead.target)
-    marks = [part.shape for part in (*parts.traces, *parts.dots)]
+    marks = [part.shape for part in parts.marks]
     gaps = shapely.distance(marks, end) if marks else np.array([np.inf])
     on_a_line = gaps.min() < 1.6 * mm
     at = _nearest(marks[int(gaps.argmin())], end) if on_a_line else lead.target

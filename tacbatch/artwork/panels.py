@@ -112,7 +112,8 @@ def _as_steps(whole: Panel, steps: list[Box], report: Report) -> list[Panel]:
     far = [word.text for word in whole.words if word not in near]
     report.notes.append("Arrows between the parts are omitted.")
     report.doubts.append(
-        f"The figure is split into {len(steps)} panels, in rows from the top left, without the marks between them"
+        f"The figure is split into {len(steps)} panels, in rows from the top left, "
+        "without the marks between them"
         + (f" or the words {quoted(far)}" if far else "")
         + ": check their order against any arrows in print."
     )
@@ -189,7 +190,8 @@ def _in_reading_order(boxes: list[Box]) -> list[Box]:
 
 
 def _are_panels(main: list[Box], minor: list[Box], whole: Panel) -> bool:
-    """Unlettered parts are panels if each is a figure in itself, not a term of a reaction or a thing to count."""
+    """Unlettered parts are panels if each is a figure in itself, not a term of a reaction or a thing to
+    count."""
     mm = whole.scale.mm
     scales = [pixels_per_mm(box[2] - box[0], box[3] - box[1]) for box in main]
     edges = cv2.Canny(whole.rgb, 80, 160) > 0
@@ -229,5 +231,5 @@ def _enlarged(panel: Panel, box: Box) -> Panel:
         replace(word, box=tuple(((word.box - origin) * zoom + MARGIN).tolist()), height=word.height * zoom)
         for word in panel.words
     ]
-    rgb = cv2.copyMakeBorder(crop, *[MARGIN] * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+    rgb = cv2.copyMakeBorder(crop, MARGIN, MARGIN, MARGIN, MARGIN, cv2.BORDER_CONSTANT, value=(255, 255, 255))
     return Panel(rgb, words, Scale(mm * zoom, panel.scale.grain * zoom), panel.name)

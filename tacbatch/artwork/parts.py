@@ -79,8 +79,16 @@ class Parts:
     )  # where symbols were made larger than in print
 
     @property
+    def marks(self) -> list[Trace | Dot]:
+        return [*self.traces, *self.dots]
+
+    @property
+    def every(self) -> list[Trace | Dot | Fill]:
+        return [*self.marks, *self.fills]
+
+    @property
     def shapes(self) -> list[shapely.Geometry]:
-        return [part.shape for part in (*self.traces, *self.dots, *self.fills)]
+        return [part.shape for part in self.every]
 
     def remove(self, gone: Sequence[Trace | Dot | Fill], report: "Report") -> None:
         """Leave some parts out on purpose."""

@@ -59,7 +59,8 @@ def read_pie(panel: Panel, parts: Parts, report: Report) -> Pie | None:
         )
     if thin := [name for name, size in zip(names, sizes, strict=True) if size < _SLIVER]:
         report.doubts.append(
-            f"The sector for {quoted(thin)} is too thin to feel as an area: check that its label makes it clear."
+            f"The sector for {quoted(thin)} is too thin to feel as an area: "
+            "check that its label makes it clear."
         )
     if left:
         report.doubts.append(
@@ -74,7 +75,8 @@ def _bearing(offset: np.ndarray) -> float:
 
 
 def _sectors(rgb: np.ndarray, centre: np.ndarray, radius: float) -> list[tuple[float, float, np.ndarray]]:
-    """Each sector's first and last bearing and its colour; none if the colours are not the same at every radius."""
+    """Each sector's first and last bearing and its colour; none if the colours are not the same at every
+    radius."""
     angles = np.linspace(0, 2 * np.pi, _STEPS, endpoint=False)
     ways = np.column_stack([np.sin(angles), -np.cos(angles)])
     rings = np.array(

@@ -46,6 +46,16 @@ def gather_points(parts: Parts, rgb: np.ndarray, lines: np.ndarray, words: list[
     _take_crosses(parts, mm)
 
 
+def drop_knots(parts: Parts, mm: float) -> None:
+    """In shaded art, a small swelling on a line is a shadow, not a point."""
+    lines = [trace.shape for trace in parts.traces]
+    parts.dots = [
+        dot
+        for dot in parts.dots
+        if dot.radius > 1.9 * mm or not shapely.dwithin(lines, dot.shape, dot.radius).any()
+    ]
+
+
 def _is_tip_of_fill(dot: Dot, parts: Parts, mm: float) -> bool:
     tinted = dot.radius < 1.6 * mm and np.ptp(dot.colour) > 40
     return bool(tinted) and any(

@@ -16,6 +16,7 @@ from tacbatch.artwork.glyphs import (
     Run,
     absorb,
     by_level,
+    complete_turned,
     find_runs,
     isolated,
     part_subscript,
@@ -72,6 +73,7 @@ def read_text(picture: Picture, context: str) -> Text:
             f"The art holds over {MAX_LINES} pieces of text, more than a sheet and its key can carry. "
             "It needs a transcriber to select from it, or to braille it as text."
         )
+    runs, loose = complete_turned(runs, loose)
     for run in runs:
         loose = absorb(run, loose)
     readings, unread = [], []
@@ -84,7 +86,9 @@ def read_text(picture: Picture, context: str) -> Text:
             readings.append(reading)
         else:
             loose += run.glyphs
-            solid = any(glyph.is_blob for glyph in run.glyphs)
+            solid = any(glyph.is_blob for glyph in run.glyphs) or (
+                not run.glyphs and reading.confidence < 0.7
+            )
             if spelling.tokens(reading.text) and not _LIKE_A_MARK.fullmatch(reading.text) and not solid:
                 unread.append(run.box)
     heights = [reading.run.height for reading in readings] + [word.height for word in picture.words]
@@ -129,7 +133,7 @@ def read_text(picture: Picture, context: str) -> Text:
 def _reaches_out(marks: np.ndarray, near: np.ndarray) -> np.ndarray:
     """The marks that go beyond the letters' surroundings, and so are not their haloes."""
     count, parts = cv2.connectedComponents(marks.astype(np.uint8))
-    return np.asarray((np.bincount(parts[marks & ~near], minlength=count) > 0)[parts])
+    return np.asarray((np.bincount(parts[marks & ~near], minlength=count) > 0)[parts.astype(int)])
 
 
 def _recognise(image: np.ndarray, angle: float, margin: float, stretch: float = 1) -> tuple[str, float]:
@@ -166,10 +170,7 @@ def _read(run: Run, rgb: np.ndarray) -> _Reading:
         angles = {-90: first, 90: _recognise(alone, 90, 0.16), 0: _recognise(alone, 0, 0.16)}
         run.angle = max(angles, key=lambda angle: angles[angle][1])
         first = angles[int(run.angle)]
-    if run.angle % 90:
-        second = _recognise(alone, run.angle, 0.3, 1.25)
-    else:
-        second = _recognise(printed, run.angle, 0)
+    second = _recognise(alone, run.angle, 0.3, 1.25) if run.angle % 90 else _recognise(printed, run.angle, 0)
     if _agree(first[0], second[0]):
         return _Reading(run, first[0], max(first[1], second[1]))
     if run.stuck and len(_core(second[0])) > len(_core(first[0])) and second[1] > 0.6 and not run.angle % 90:
@@ -232,7 +233,7 @@ def _is_text(reading: _Reading, context: str) -> bool:
 def _is_typed(glyph: Glyph) -> bool:
     """It has the weight of a letter and stands clear, unlike a scrap of outline or an arrow."""
     return (
-        glyph.clear and glyph.area > 0.15 * glyph.mask.size and 0.055 < glyph.weight / max(glyph.mask.shape)
+        glyph.clear and glyph.area > 0.15 * glyph.mask.size and glyph.weight / max(glyph.mask.shape) > 0.055
     )
 
 
@@ -247,6 +248,8 @@ def _read_loose(
     """Read the lone letters and digits that the detector misses."""
     low, high = (0.5 * usual, 1.6 * usual) if usual else (5 * picture.grain, picture.size / 9)
     seeds = [g for g in loose if low < g.height < high and g.width < 1.8 * g.height and _is_typed(g)]
+    # A needle or a tick reads as 1, so a 1 needs other numbers for company.
+    numbered = re.search(r"\d", context + "".join(reading.text for reading in found))
     inks = [reading.run.colour for reading in found]
     readings = []
     for seed in sorted((g for g in seeds if not g.is_blob and not g.is_dash), key=lambda g: -g.height)[
@@ -264,9 +267,7 @@ def _read_loose(
             elif usual and familiar and reading.text.isalnum():
                 unread.append(run.box)
         elif familiar and reading.rival is None and reading.confidence > 0.93 and _is_text(reading, context):
-            # A needle or a tick reads as 1, so a 1 needs other numbers for company.
-            if reading.text != "1" or re.search(r"\d", context + "".join(other.text for other in found)):
-                readings.append(reading)
+            readings += [reading] if reading.text != "1" or numbered else []
     return readings
 
 
@@ -285,7 +286,9 @@ def _with_scripts(reading: _Reading, rgb: np.ndarray) -> tuple[str, bool]:
     extra = len(spelling.flat("".join(parts))) - len(whole)
     on_the_line = "".join(part for part, (level, _) in zip(parts, stretches, strict=True) if not level)
     if extra and spelling.skeleton(on_the_line) != spelling.skeleton(whole):
-        return reading.text, False
+        return reading.text, bool(symbol) and len(spelling.flat(symbol[0]).rstrip("=")) == 1
+    if symbol and not all(parts):
+        return reading.text, True
     letters = iter(whole)
     text = ""
     for index, (part, (level, run)) in enumerate(zip(parts, stretches, strict=True)):
@@ -329,7 +332,9 @@ def _word(reading: _Reading, capitals: list[float], context: str, rgb: np.ndarra
         doubt = f'also read as "{reading.rival}"' if reading.rival else "read in only one pass"
     elif reading.confidence < 0.7 and not spelling.in_context(text, context):
         doubt = "hard to read"
-    elif missed and not set(spelling.tokens(text)) <= set(spelling.tokens(context)):
+    elif sum(map(text.count, "([")) != sum(map(text.count, ")]")) and len(text) > 2 and run.angle:
+        doubt = "its brackets do not match"
+    elif missed and (text.isascii() or not set(spelling.tokens(text)) <= set(spelling.tokens(context))):
         doubt = "its subscript or superscript is hard to read"
     elif not run.angle and _has_more_marks(text, columns, run.height):
         doubt = "print has more marks than were read"

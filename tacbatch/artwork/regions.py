@@ -125,7 +125,7 @@ def small_solids(regions: Regions, rgb: np.ndarray, scale: Scale) -> list[int]:
     for number in regions.coloured():
         patch, colour = regions.patches[number], regions.colours[number]
         if max(patch.mask.shape) < 8 * scale.widest and depth_of(patch.mask).max() < 2.2 * scale.widest:
-            outlined = (strongest((colour - patch.of(rgb))) > 40).mean() > 0.1
+            outlined = (strongest(colour - patch.of(rgb)) > 40).mean() > 0.1
             block = patch.area > 0.9 * patch.mask.size and min(patch.mask.shape) > 3 * scale.widest
             if colour.min() < 170 and not outlined and not block:
                 solids.append(number)

@@ -47,6 +47,13 @@ class Ruler:
         ]
         return min(places), max(places)
 
+    def slots(self) -> list[Word]:
+        """Where each of its values is printed, including any that touch a line and so were not read."""
+        half = np.array([0.5, 0.6]) * self.height
+        places = np.arange(self.span[0], self.span[1] + 1, abs(self.pitch) * self.step)
+        centres = [np.array([place, self.level])[:: 1 - 2 * self.axis] for place in places]
+        return [Word("0", (*(centre - half), *(centre + half)), self.height) for centre in centres]
+
     def rounded(self, pixel: float) -> float:
         """The roundest value within a pixel or two."""
         value, slack = float(self.value(pixel)), 2.2 / abs(self.pitch)
@@ -157,10 +164,9 @@ def _snapped(ruler: Ruler, dark: np.ndarray) -> Ruler:
     reach = 2.2 * height + (0 if ruler.axis == 0 else max(word.width for word in ruler.words) / 2)
     band = lines[:, max(0, round(ruler.level - reach)) : round(ruler.level + reach)].mean(1)
     slack = max(2, round(min(0.6 * height, 0.4 * abs(ruler.pitch) * ruler.step)))
+    lowest, highest = np.sort(np.rint(ruler.value(np.array(ruler.span)) / ruler.step))
     found = []
-    for value in (
-        np.arange(*np.sort(np.rint(ruler.value(np.array(ruler.span)) / ruler.step)) + (0, 1)) * ruler.step
-    ):
+    for value in np.arange(lowest, highest + 1) * ruler.step:
         first = max(0, round(ruler.pixel(value)) - slack)
         near = band[first : first + 2 * slack + 1]
         if len(near) and np.ptp(near) > 4:

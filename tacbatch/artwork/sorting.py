@@ -54,7 +54,7 @@ def photographs_in(picture: Picture, context: str) -> list[Box]:
             patch.area > 0.8 * patch.mask.size or patch.area > 0.5 * body.size
         ):  # a rectangle, or most of the art
             return bool(
-                flat < 0.45 and soft > 0.3 and plain < 0.5 and (noise > 0.25 or soft > 0.6 and plain < 0.15)
+                flat < 0.45 and soft > 0.3 and plain < 0.5 and (noise > 0.25 or (soft > 0.6 and plain < 0.15))
             )
         return bool(flat < 0.12 and soft > 0.65 and noise > 0.3 and not said_drawn)
 
@@ -146,7 +146,8 @@ def refuse_text(
         text = " ".join(word.text for word in words)
         if len(re.findall(r"[\d=+−×÷<>/()]", text)) > 0.2 * len(text.replace(" ", "")):
             raise Declined(
-                "The art is typeset mathematics. It needs transcribing in a braille maths code, not a graphic."
+                "The art is typeset mathematics. It needs transcribing in a braille maths code, "
+                "not a graphic."
             )
         raise Declined("The art is mostly text. It needs transcribing as braille text, not a graphic.")
 

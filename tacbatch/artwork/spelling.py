@@ -39,7 +39,8 @@ def tokens(text: str) -> list[str]:
 
 
 def mend(text: str, context: str) -> str:
-    """Prefer the figure's own spelling of a word that differs only in look-alike letters, then likely spellings."""
+    """Prefer the figure's own spelling of a word that differs only in look-alike letters, then likely
+    spellings."""
     known = set(tokens(context))
     spellings = {skeleton(word): word for word in sorted(known | {word.capitalize() for word in known})}
     for pattern, replacement in _MENDS:

@@ -21,18 +21,17 @@ _HEAVY = 1.8  # times the usual width
 
 
 def drop_backdrop(parts: Parts, mm: float, report: Report) -> None:
-    """Remove a tinted panel behind the whole figure. A drawn frame stays, as it may be a set or a container."""
+    """Remove a tinted panel behind the whole figure.
+
+    A drawn frame stays, as it may be a set or a container.
+    """
     whole = shapely.box(*shapely.total_bounds(parts.shapes))
     for fill in list(parts.fills):
         filled = shapely.Polygon(fill.shape.exterior)
         if filled.area < 0.7 * whole.area or filled.area < 0.95 * filled.envelope.area:
             continue
         rim = filled.exterior.buffer(1.5 * mm)
-        inner = [
-            p
-            for p in (*parts.traces, *parts.dots)
-            if filled.contains(p.shape.centroid) and not p.shape.intersects(rim)
-        ]
+        inner = [p for p in parts.marks if filled.contains(p.shape.centroid) and not p.shape.intersects(rim)]
         unlined = [t for t in parts.traces if t.border and rim.contains(t.shape)]
         if inner and (unlined or len(inner) > 2):
             parts.remove([fill, *unlined], report)
@@ -51,7 +50,8 @@ def textures(
     values[shaded & (not legend), 0] = values[shaded & (not legend), 0].clip(None, 88)
     groups = colours.group(values, [fill.shape.area for fill in fills], within)
     areas: list[Area] = []
-    key, lost, small = [], [], []
+    key: list[tuple[KeyEntry, bool]] = []  # each texture, and whether the reader needs its name
+    lost, small = [], []
     for number in range(max(groups) + 1):
         members = [fill for fill, group in zip(fills, groups, strict=True) if group == number]
         main = max(members, key=lambda fill: fill.shape.area)
@@ -80,11 +80,13 @@ def textures(
             )
     if lost:
         report.doubts.append(
-            f"Print has more colours than the {MAX_KINDS} textures a sheet can have; left smooth: {quoted(lost)}."
+            f"Print has more colours than the {MAX_KINDS} textures a sheet can have; left smooth: "
+            f"{quoted(lost)}."
         )
     if small:
         report.doubts.append(
-            f"Some areas are too narrow for a texture and are left smooth: {quoted(small)}. Check that their colour means nothing."
+            f"Some areas are too narrow for a texture and are left smooth: {quoted(small)}. "
+            "Check that their colour means nothing."
         )
     return areas, [entry for entry, wanted in key if wanted]
 
@@ -134,7 +136,8 @@ def style_lines(
             tinted = [t for t in own if not any(t.heads) and t.role == "outline"]
             if ink != plain[0][0] and np.ptp(colour) > 60 and sum(t.length for t in tinted) > 25 * mm:
                 report.doubts.append(
-                    f"Some short lines are {colours.name(colour)} in print and plain on the sheet: check that the colour means nothing."
+                    f"Some short lines are {colours.name(colour)} in print and plain on the sheet: "
+                    "check that the colour means nothing."
                 )
             continue
         style = 0 if own is plain[1] else 1 + max((int(entry.which) for entry in key), default=0)
@@ -152,7 +155,10 @@ def style_lines(
 
 
 def _is_confusable(own: list[Trace], others: list[Trace], mm: float, same_ink: bool) -> bool:
-    """Whether only their look sets these lines apart. A head does that for an arrow, and its shape for a lone mark."""
+    """Whether only their look sets these lines apart.
+
+    A head does that for an arrow, and its shape for a lone mark.
+    """
     arrows = sum(t.length for t in own if any(t.heads)) > 0.5 * sum(t.length for t in own)
     peers = [trace for trace in others if any(trace.heads) == arrows]
     enough = (
@@ -192,7 +198,8 @@ def symbols(
         symbol = shape if shape in free or not keyed or not free else free[0]
         if keyed and not free:
             report.doubts.append(
-                f"Print has more kinds of point than a sheet can have: the {colours.name(own[0].colour)} ones share a symbol."
+                "Print has more kinds of point than a sheet can have: "
+                f"the {colours.name(own[0].colour)} ones share a symbol."
             )
         elif keyed or name:
             key.append(KeyEntry("symbol", symbol, name or f"{colours.name(own[0].colour)} point"))

@@ -68,7 +68,7 @@ def kept_box(box: Box, panel: Artwork) -> Box:
 
 def render(panel: Artwork, scale_for: Callable[[float, float], float], lift_text: bool = False) -> Rendering:
     """Render the inked part of the art, at the scale that `scale_for` gives for its width and height."""
-    doubts = []
+    doubts: list[str] = []
     data = panel.data
     if panel.media_type == SVG:
         data, doubts = _from_svg(data)
@@ -79,7 +79,7 @@ def render(panel: Artwork, scale_for: Callable[[float, float], float], lift_text
             if len(document) > 1:
                 doubts.append(f"The art has {len(document)} pages and only the first was drawn.")
             page = document[0]
-            frame = (0, 0, *page.get_size())
+            frame: Box = (0, 0, page.get_width(), page.get_height())
             if panel.media_type in (EMF, WMF):  # LibreOffice centres a metafile on a page of its own choosing
                 frame = _inked(page, frame)
             frame = kept_box(frame, panel)
@@ -108,7 +108,7 @@ def _inked(page: pdfium.PdfPage, frame: Box) -> Box:
     found = ImageChops.invert(_draw(page, frame, scale)).getbbox()
     if not found:
         return frame
-    box = (np.array(found) + (-2, -2, 2, 2)) / scale + frame[:2] * 2
+    box = np.add(found, (-2, -2, 2, 2)) / scale + frame[:2] * 2
     return (*np.maximum(box[:2], frame[:2]).tolist(), *np.minimum(box[2:], frame[2:]).tolist())
 
 
@@ -138,7 +138,10 @@ def _lift_text(
 
 
 def _letters(page: pdfium.PdfPage, box: Box, scale: float) -> list[Letter]:
-    """The characters within `box`. Glyphs with no text behind them stay in the picture, to be read or traced."""
+    """The characters within `box`.
+
+    Glyphs with no text behind them stay in the picture, to be read or traced.
+    """
     text = page.get_textpage()
     width, height = (round(side * scale) for side in page.get_size())
     to_pixels = pdfium.PdfPosConv(page, (round(-box[0] * scale), round(-box[1] * scale), width, height, 0))

@@ -1,5 +1,6 @@
 """Outlines solid shapes."""
 
+import warnings
 from collections.abc import Iterable
 
 import cv2
@@ -66,7 +67,8 @@ def potraced(mask: np.ndarray, reduction: float) -> list[Points]:
     size = max(2, round(width / reduction)), max(2, round(height / reduction))
     small = np.pad(cv2.resize(crop, size, interpolation=cv2.INTER_AREA) >= 0.5, _BLANK_EDGE)
     stretch = np.array([width, height]) / size
-    paths = run_potrace(small, turdsize=2, alphamax=1.1, optcurve=False)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # its own use of NumPy
+        paths = run_potrace(small, turdsize=2, alphamax=1.1, optcurve=False)
     return [(_flatten(path.curve) - _BLANK_EDGE) * stretch + (x - 0.5, y - 0.5) for path in paths]
 
 

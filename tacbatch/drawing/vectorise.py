@@ -49,7 +49,7 @@ def vectorise(ink: np.ndarray) -> Drawing:
 
 def _large(mask: np.ndarray, area: float, connectivity: int) -> np.ndarray:
     _, parts, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=connectivity)
-    return mask & (stats[:, cv2.CC_STAT_AREA] >= area)[parts]
+    return mask & (stats[:, cv2.CC_STAT_AREA] >= area)[parts.astype(int)]
 
 
 def _take_dots(ink: np.ndarray, width: float) -> tuple[np.ndarray, list[list[float]]]:

@@ -14,10 +14,10 @@ def test_lone_letters_signs_scripts_and_turned_titles_are_read_and_lifted_out(ar
     figure.text(120, 200, "CO", "rs", 22).text(121, 205, "2", "ls", 14).text(300, 200, "m", "rs", 22).text(
         301, 191, "3", "ls", 14
     )
-    title = art(200, 30).text(100, 15, "Distance (km)").image.rotate(90, expand=True)
+    title = art(200, 30).text(100, 15, "Temperature (°C)").image.rotate(90, expand=True)
     figure.image.paste(title, (30, 300))
     text = read_text(open_picture(figure.artwork()), "")
-    assert {word.text for word in text.words} == {"P", "−12", "CO₂", "m³", "Distance (km)"}
+    assert {word.text for word in text.words} == {"P", "−12", "CO₂", "m³", "Temperature (°C)"}
     assert text.rgb.min() > 215
 
 

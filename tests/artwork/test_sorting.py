@@ -54,7 +54,7 @@ def equation(art):
 def table(art):
     figure = art(400, 170)
     for (row, column), text in zip(
-        np.ndindex(3, 3), "Name Age Height Ann 12 150 Ben 14 162".split(), strict=True
+        np.ndindex(3, 3), ["Name", "Age", "Height", "Ann", "12", "150", "Ben", "14", "162"], strict=True
     ):
         figure.box(20 + 120 * column, 20 + 42 * row, 140 + 120 * column, 62 + 42 * row).text(
             80 + 120 * column, 41 + 42 * row, text

@@ -69,7 +69,8 @@ def test_words_crop_flip_and_rotation_apply(placing, expected):
 
 
 def svg(body):
-    return f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 200 100">{body}</svg>'.encode()
+    spaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+    return f'<svg {spaces} viewBox="0 0 200 100">{body}</svg>'.encode()
 
 
 LABELLED = svg(
@@ -96,7 +97,8 @@ def test_exact_text_turns_with_its_picture():
 
 def test_an_svg_link_is_not_followed_and_is_a_doubt(trace, tmp_path):
     (linked := tmp_path / "block.png").write_bytes(saved(marked()))
-    body = f'<circle cx="50" cy="50" r="40" fill="none" stroke="black"/><image x="110" width="80" height="40" xlink:href="{linked.as_uri()}"/>'
+    body = '<circle cx="50" cy="50" r="40" fill="none" stroke="black"/>'
+    body += f'<image x="110" width="80" height="40" xlink:href="{linked.as_uri()}"/>'
     traced = trace(Artwork(SVG, svg(body)))
     assert not traced.drawing.areas and "links to another file" in traced.doubts
 

@@ -16,7 +16,8 @@ def test_a_triangle_has_straight_sides_a_dashed_height_and_its_labels(art, trace
     traced = trace(figure.text(240, 322, "12 cm").text(200, 190, "7 cm"))
     (outline,) = [line for line in traced.drawing.lines if not line.dashed]
     (height,) = [line for line in traced.drawing.lines if line.dashed]
-    assert len(shapely.LineString(outline.points).simplify(3).coords) == 4
+    triangle = shapely.Polygon(outline.points)
+    assert len(outline.points) < 7 and triangle.area == pytest.approx(triangle.envelope.area / 2, rel=0.02)
     assert shapely.LineString(height.points).distance(shapely.Point(traced.label("7 cm").at)) < 2
     assert traced.label("12 cm").at[1] == pytest.approx(max(y for _, y in outline.points), abs=2)
     assert not traced.doubts
