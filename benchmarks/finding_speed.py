@@ -2,7 +2,7 @@
 
     python benchmarks/finding_speed.py [CORPUS]
 
-Times are CPU seconds, the best of three. The long books repeat a chapter of the corpus, and their times
+Times are CPU seconds, the median of three. The long books repeat a chapter of the corpus, and their times
 include taking out every figure's art and writing a sheet back for each. Exits 1 if a target is missed.
 """
 
@@ -14,6 +14,7 @@ import time
 import zipfile
 from copy import deepcopy
 from pathlib import Path
+from statistics import median
 
 import docx
 import pypdf
@@ -27,14 +28,16 @@ from tacbatch.manuscripts import open_manuscript
 MOST_GROWTH = 12
 
 
-def seconds(action, *arguments):
-    times = []
+def race(*entrants):
+    """The median CPU time of each (function, *arguments). They take turns, as a machine's speed drifts."""
+    times = [[] for _ in entrants]
     for _ in range(3):
-        gc.collect()
-        start = time.process_time()
-        action(*arguments)
-        times.append(time.process_time() - start)
-    return min(times)
+        for own, (action, *arguments) in zip(times, entrants, strict=True):
+            gc.collect()
+            start = time.process_time()
+            action(*arguments)
+            own.append(time.process_time() - start)
+    return map(median, times)
 
 
 def scan(paths):
@@ -98,14 +101,14 @@ def repeat_docx(source, times, target):
 def main(corpus):
     pdfs = [path for path in sorted(corpus.glob("pdf/*.pdf")) if "scan" not in path.name]
     pages = sum(len(pypdfium2.PdfDocument(path)) for path in pdfs)
-    ours, theirs = seconds(scan, pdfs), seconds(pypdf_text, pdfs)
+    ours, theirs = race((scan, pdfs), (pypdf_text, pdfs))
     met = ours <= theirs
     print(
         f"PDF, {pages} pages: scan {pages / ours:.0f} pages/s, "
         f"pypdf's text {pages / theirs:.0f}: {theirs / ours:.1f}x"
     )
     words = [path for path in sorted(corpus.glob("docx/*.docx")) if "strict" not in path.name]
-    ours, theirs = seconds(scan, words), seconds(python_docx_text, words)
+    ours, theirs = race((scan, words), (python_docx_text, words))
     print(
         f"DOCX, {len(words)} files: scan {ours:.3f} s, "
         f"python-docx's text {theirs:.3f} s: {theirs / ours:.1f}x"
@@ -122,13 +125,14 @@ def main(corpus):
             repeat(chapter, times, short)
             repeat(chapter, 10 * times, long)
             # Ten short books in a row, so that both timings last about as long and meet the same noise.
-            small, large = seconds(whole_jobs, [short] * 10, sheet) / 10, seconds(whole_jobs, [long], sheet)
+            ten_small, large = race((whole_jobs, [short] * 10, sheet), (whole_jobs, [long], sheet))
+            small = ten_small / 10
             met &= large <= MOST_GROWTH * small
             print(
                 f"{chapter.suffix[1:].upper()}, {times * length} pages {small:.2f} s, "
                 f"{10 * times * length} pages {large:.2f} s: {large / small:.1f} times the time"
             )
-        ours, theirs = seconds(scan, [long]), seconds(python_docx_text, [long])
+        ours, theirs = race((scan, [long]), (python_docx_text, [long]))
         print(f"That long DOCX: scan {ours:.2f} s, python-docx's text {theirs:.2f} s: {theirs / ours:.1f}x")
     return 0 if met else 1
 
