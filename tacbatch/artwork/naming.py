@@ -150,7 +150,9 @@ def _beside(word: Word, parts: Parts, regions: list[shapely.Polygon]) -> Label:
     region = min((r for r in regions if r.contains(middle)), key=lambda r: r.area, default=None)
     if region is not None:
         snug = region.area < 12 * max(box.area, height**2) and region.centroid.distance(middle) < 1.2 * height
-        if snug or gap > (0.25 if word.wordy else 1.0) * height:
+        # A name or an angle belongs to the space it is in; a measure, to the line beside it.
+        reach = 0.25 if word.wordy or "°" in text else 1.7 if any(map(str.isdigit, text)) else 1.0
+        if snug or gap > reach * height:
             return Label(text, centre, near=centre, inside=True)
     for trace in (
         parts.traces if not region else ()

@@ -286,7 +286,7 @@ def _with_scripts(reading: _Reading, rgb: np.ndarray) -> tuple[str, bool]:
     extra = len(spelling.flat("".join(parts))) - len(whole)
     on_the_line = "".join(part for part, (level, _) in zip(parts, stretches, strict=True) if not level)
     if extra and spelling.skeleton(on_the_line) != spelling.skeleton(whole):
-        return reading.text, bool(symbol) and len(spelling.flat(symbol[0]).rstrip("=")) == 1
+        return reading.text, symbol is not None and len(spelling.flat(symbol[0]).rstrip("=")) == 1
     if symbol and not all(parts):
         return reading.text, True
     letters = iter(whole)

@@ -91,7 +91,7 @@ def fit(points: Points, width: float, closed: bool = False, tolerance: float = 0
     reach = max(3, round(1.3 * width))
     if closed:
         centre, radius, error = circle_through(points)
-        if error < min(tolerance + radius / 100, radius / 7):
+        if error < min(tolerance + radius / 100, radius / 7) and len(points) > 5.5 * radius:
             return _shut(circle(centre, radius))
     corners = _corners(points, reach, closed)
     if closed and not corners:

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from tacbatch.drawing.curves import Points, heading
+from tacbatch.drawing.curves import Points, cross, heading, unit
 from tacbatch.drawing.skeleton import FREE, Stroke
+
+_SWING = 2.0  # pixels
 
 
 def reconnect(
@@ -75,6 +77,12 @@ def _move_end(paths: list[Points], index: int, tip: int, to: np.ndarray) -> None
     keep = len(path) - 1
     while keep > 1 and (to - path[keep - 1]) @ (path[keep] - path[keep - 1]) <= 0:
         keep -= 1
+    # Replacing the end would swing a long straight side round, so a step sideways is added to it instead.
+    if abs(cross(to - path[keep], unit(path[keep] - path[keep - 1]))) > _SWING:
+        step = path[keep] - path[keep - 1]
+        back = max(0.0, float((path[keep] - to) @ unit(step))) + 2 * _SWING
+        path = np.vstack([path[:keep], path[keep] - step * min(0.5, back / np.hypot(*step))])
+        keep += 1
     paths[index] = np.vstack([path[:keep], to])[:: 1 if tip else -1]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from potrace.common import Curve, SegmentTag
 from potrace.potrace import potrace as run_potrace
+from shapely.affinity import translate
 
 from tacbatch.drawing.curves import Points, as_path, fit
 from tacbatch.drawing.model import Area
@@ -21,8 +22,8 @@ _BEZIER = np.hstack(
 # potrace-py takes 0.3 ms for each pixel of border, so it gets small masks. A shape too large for that
 # has its border fitted like a stroke.
 _BORDER_PIXELS = 64
-_MOST_REDUCTION = 3
-_BLANK_EDGE = 2  # potrace-py never returns if there is ink next to its first pixel
+_MOST_REDUCTION = 2.5
+_BLANK_EDGE = 3  # potrace-py never returns if there is ink next to its first pixel
 
 
 def outline(mask: np.ndarray, detail: float, potrace: bool = True) -> list[shapely.Polygon]:
@@ -39,6 +40,8 @@ def outline(mask: np.ndarray, detail: float, potrace: bool = True) -> list[shape
     for ring in rings:
         if len(ring) > 3:
             shape = shape.symmetric_difference(shapely.Polygon(ring).buffer(0))
+    if shape.area:  # potrace-py's outlines lie half a pixel off, which the reduction multiplies
+        shape = translate(shape, *(np.argwhere(mask).mean(0)[::-1] - shape.centroid.coords[0]))
     return [part for part in shapely.get_parts(shape) if part.area]
 
 

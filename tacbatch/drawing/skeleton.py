@@ -56,7 +56,8 @@ def stroke_width(skeleton: np.ndarray, depth: np.ndarray, percentile: float = 50
 
 
 def thin(mask: np.ndarray) -> np.ndarray:
-    return np.asarray(skeletonize(mask))
+    # The default method eats diagonal strokes from their ends.
+    return np.asarray(skeletonize(mask, method="lee"), bool)
 
 
 def centre_lines(skeleton: np.ndarray, depth: np.ndarray, width: float) -> list[Stroke]:
@@ -195,7 +196,10 @@ def _contract(edges: list[Stroke], radius: np.ndarray, width: float) -> list[Str
 
     def forks(node: int, bridge: int) -> bool:
         others = [_outward(edges, arm, 4 * width) for arm in arms[node] if arm[0] != bridge]
-        return len(others) == 2 and others[0] @ others[1] > _SHALLOW
+        if len(others) != 2 or node in merged or node in merged.values():
+            return False
+        onward = -_outward(edges, next(arm for arm in arms[node] if arm[0] == bridge), 4 * width)
+        return bool(others[0] @ others[1] > _SHALLOW and onward @ unit(others[0] + others[1]) > 0.9)
 
     kept = []
     for index, edge in enumerate(edges):
@@ -207,7 +211,12 @@ def _contract(edges: list[Stroke], radius: np.ndarray, width: float) -> list[Str
                 merged[root(edge.start)] = root(edge.end)
                 continue
         kept.append(edge)
-    return [Stroke(edge.points, root(edge.start), root(edge.end), edge.closed) for edge in kept]
+    joined = [Stroke(edge.points, root(edge.start), root(edge.end), edge.closed) for edge in kept]
+    return [
+        edge
+        for edge in joined
+        if edge.start == FREE or edge.start != edge.end or length(edge.points) > 3 * width
+    ]
 
 
 def _straightest_pairs(edges: list[Stroke], width: float) -> dict[End, End]:

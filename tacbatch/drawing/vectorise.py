@@ -11,8 +11,9 @@ from tacbatch.drawing.outlines import area_of, covered, outline, rings_of
 from tacbatch.drawing.skeleton import FREE, centre_lines, depth_of, disc, grow, sample, stroke_width, thin
 
 # All in stroke widths.
-_SOLID_DEPTH = 1.2  # ink this far from the paper is no stroke, nor a crossing of two
+_SOLID_DEPTH = 1.3  # ink this far from the paper is no stroke, nor a crossing of two
 _DOT_SIZE = 4.4  # a lone blob up to this size is a dot
+_SMALLEST_PATCH = 16  # in square widths: less is the blot where several strokes meet
 _PINHOLE = 0.6
 _WIDEST_STROKE = 1 / 30  # of the picture's side; a picture of nothing but patches has no strokes to measure
 
@@ -56,6 +57,7 @@ def _take_dots(ink: np.ndarray, width: float) -> tuple[np.ndarray, list[list[flo
     _, parts, stats, centres = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
     size = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1)
     is_dot = (size <= _DOT_SIZE * width) & (stats[:, cv2.CC_STAT_AREA] >= 0.5 * size**2)
+    is_dot &= sample(ink, np.nan_to_num(centres))  # not a ring
     is_dot[0] = False
     return ink & ~is_dot[parts], centres[is_dot].round(2).tolist()
 
@@ -65,6 +67,7 @@ def _solid(ink: np.ndarray, depth: np.ndarray, width: float) -> np.ndarray:
     thick = grow(depth > 0.8 * width, 0.8 * width + 1) & ink
     count, parts = cv2.connectedComponents(thick.astype(np.uint8))
     deep = np.bincount(parts[depth > _SOLID_DEPTH * width], minlength=count) > width
+    deep &= np.bincount(parts.ravel(), minlength=count) > _SMALLEST_PATCH * width**2
     deep[0] = False
     return deep[parts]
 

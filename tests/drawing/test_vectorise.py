@@ -5,6 +5,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tacbatch.drawing.curves import circle, fit
 from tacbatch.drawing.model import Drawing
 from tacbatch.drawing.vectorise import vectorise
 
@@ -81,3 +82,24 @@ def test_a_square_patch_is_outlined():
     ink[100:130, 100:130] = 1
     (area,) = vectorise(ink).areas
     assert shapely.Polygon(area.outline).area == pytest.approx(27**2, rel=0.15)
+
+
+@pytest.mark.parametrize("thickness", [3, 4, 5, 6])
+def test_an_exactly_diagonal_stroke_is_not_eaten(thickness):
+    y, x = np.mgrid[:256, :256]
+    (line,) = vectorise((x - y >= 0) & (x - y < thickness) & (x + y > 100) & (x + y < 400)).lines
+    assert shapely.LineString(line.points).length > 200
+
+
+def test_many_strokes_meet_without_a_blot():
+    ways = [np.array([np.cos(turn), np.sin(turn)]) for turn in np.arange(3) * np.pi / 3]
+    drawing = vectorise(stroked(*([128 - 100 * way, 128 + 100 * way] for way in ways)))
+    assert not drawing.areas
+    assert sum(shapely.LineString(line.points).length for line in drawing.lines) == pytest.approx(
+        600, rel=0.03
+    )
+
+
+def test_a_path_there_and_back_is_not_closed_into_a_circle():
+    arc = circle(np.zeros(2), 60, 0, 0.5)
+    assert np.ptp(fit(np.vstack([arc, arc[::-1]]), 4, closed=True), axis=0).max() < 35
