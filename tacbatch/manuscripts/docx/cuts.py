@@ -38,11 +38,8 @@ class Cutter:
     def __init__(self, body: Element) -> None:
         self._body = body
         # Bookmarks share their ids with comments and revisions.
-        used = {note.get(_ID) for note in body.iter(BOOKMARK, *_ANNOTATIONS)}
-        names = {bookmark.get(_NAME) for bookmark in body.iter(BOOKMARK)}
-        self._ids: Iterator[int] = (
-            n for n in count(1) if str(n) not in used and f"{_PREFIX}{n}" not in names
-        )
+        used = {note.get(name) for note in body.iter(BOOKMARK, *_ANNOTATIONS) for name in (_ID, _NAME)}
+        self._ids: Iterator[int] = (n for n in count(1) if str(n) not in used and f"{_PREFIX}{n}" not in used)
 
     def cut(self, elements: list[Element], text: str) -> Record:
         number = next(self._ids)

@@ -19,7 +19,8 @@ _VERTICAL, _VANISH, _SYMBOL = qn("w:vertAlign"), qn("w:vanish"), qn("w:sym")
 _FIELD_MARK, _FIELD_CODE, _SIMPLE_FIELD = qn("w:fldChar"), qn("w:instrText"), qn("w:fldSimple")
 _ALTERNATIVES, _MATHS, _CONTROL = qn("mc:AlternateContent"), qn("m:oMath"), qn("w:sdt")
 _DRAWINGS = {qn("w:drawing"), qn("w:pict"), qn("w:object")}
-_REMOVED = {qn("w:del"), qn("w:moveFrom")}
+_DELETED = qn("w:del")
+_REMOVED = {_DELETED, qn("w:moveFrom")}
 _BLOCK_WRAPPERS = {_CONTROL, *(qn(f"w:{name}") for name in ("sdtContent", "customXml", "ins", "moveTo"))}
 _SIGNS = {
     qn("w:tab"): "\t",
@@ -101,12 +102,17 @@ class TextReader:
     def __init__(self, body: Element, package: Package) -> None:
         self._body = body
         # lxml finds the few elements that matter much faster than Python can ask every paragraph and run.
-        self._style_ids = {style.getparent().getparent(): style.get(VAL) for style in body.iter(_STYLE)}
-        fonts = (font for font in body.iter(_FONTS) if font.get(_ASCII) == "Symbol")
-        self._formatted = {
-            setting.getparent() for setting in (*body.iter(_RUN_STYLE, _VANISH, _VERTICAL), *fonts)
-        }
-        self._deleted_rows = {mark.getparent().getparent() for mark in body.iter(qn("w:del"))}
+        self._style_ids: dict[Element, str | None] = {}
+        self._formatted: set[Element] = set()
+        self._deleted_rows: set[Element] = set()
+        for setting in body.iter(_STYLE, _FONTS, _RUN_STYLE, _VANISH, _VERTICAL, _DELETED):
+            tag = setting.tag
+            if tag == _STYLE:
+                self._style_ids[setting.getparent().getparent()] = setting.get(VAL)
+            elif tag == _DELETED:
+                self._deleted_rows.add(setting.getparent().getparent())
+            elif tag != _FONTS or setting.get(_ASCII) == "Symbol":
+                self._formatted.add(setting.getparent())
         self._styles = Styles(package)
         self._numbering = Numbering(package, self._styles)
         self._paragraphs: list[Paragraph] = []

@@ -14,7 +14,7 @@ from docx.shared import Mm
 from tacbatch.figure import SVG, Insert, Page
 from tacbatch.manuscripts.characters import clean
 from tacbatch.manuscripts.docx import records, sections
-from tacbatch.manuscripts.docx.cuts import BOOKMARK, BOOKMARK_END, Cutter, own_run
+from tacbatch.manuscripts.docx.cuts import BOOKMARK, BOOKMARK_END, Cutter, own_run, top_block
 from tacbatch.manuscripts.docx.find import Found
 from tacbatch.manuscripts.docx.markup import NAMESPACES, Element, build, qn
 from tacbatch.manuscripts.docx.package import Package, Revision, UnreadablePart
@@ -88,14 +88,9 @@ class Writer:
                     taken.update(map(int, _DRAWING_ID.findall(self._package.read(link.target))))
                 except UnreadablePart:
                     continue  # saving reports it if it is there but damaged
-        own = [
-            node
-            for node in self._body.iter(qn("wp:docPr"))
-            if next(node.iterancestors(qn("mc:Fallback")), None) is None
-        ]
-        used = {str(number) for number in taken} | {
-            node.get("id") for node in self._body.iter(qn("wp:docPr"))
-        }
+        drawings = list(self._body.iter(qn("wp:docPr")))
+        own = [node for node in drawings if next(node.iterancestors(qn("mc:Fallback")), None) is None]
+        used = {str(number) for number in taken} | {node.get("id") for node in drawings}
         free = (number for number in count(1) if str(number) not in used)
         seen = {str(number) for number in taken}
         for node in own:
@@ -158,7 +153,10 @@ class Writer:
 
     def _insert(self, places: dict[Element, list[_Item]]) -> None:
         blocks = list(self._body)
-        ends = [sections.section_ends(block) for block in blocks[:-1]] + [[blocks[-1]]]
+        holders = {top_block(section, self._body) for section in self._body.iter(SECTION)}
+        ends = [sections.section_ends(block) if block in holders else [] for block in blocks[:-1]] + [
+            [blocks[-1]]
+        ]
         upcoming = iter([section for block_ends in ends for section in block_ends])
         section = next(upcoming)
         inherited: References = {}
