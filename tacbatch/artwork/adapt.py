@@ -119,13 +119,13 @@ def _trace_picture(picture: Picture, context: str, print_size: bool, report: Rep
             f"A photograph ({where(np.array([left + right, top + bottom]) / 2, (), picture.rgb.shape)}) "
             "is left out: describe it."
         )
-    if negative := bool(np.percentile(picture.art[::4, ::4].max(2), 60) < 70):
+    if negative := bool(np.median(picture.art[::4, ::4].mean(2)) < 55 and _has_dark_edge(picture)):
         picture.art[:] = 255 - picture.art
         doubts.append(
             "Print is light on dark and was traced in negative: check any colours that the key names."
         )
     text = read_text(picture, context)
-    sorting.refuse_screen(text.words, negative and text.share > 0.5)
+    sorting.refuse_screen(text.words, negative and text.share > 0.4)
     whole = without_frame(Panel(text.rgb, text.words, picture.scale), context, report)
     panels = [whole] if print_size else split_panels(whole, report)
     if len(panels) > MAX_SHEETS:
@@ -151,6 +151,12 @@ def _trace_picture(picture: Picture, context: str, print_size: bool, report: Rep
     report.doubts += doubts
     report.notes += ["A photograph is omitted."] * bool(photographs)
     return traced
+
+
+def _has_dark_edge(picture: Picture) -> bool:
+    """A dark ground runs to the picture's edge, where a large dark shape does not."""
+    grey = picture.art.mean(2)
+    return bool(np.median(np.concatenate([grey[[0, -1]].ravel(), grey[:, [0, -1]].ravel()])) < 110)
 
 
 def _trace_panel(panel: Panel, context: str, text_share: float, printed_mm: float | None) -> _Traced:

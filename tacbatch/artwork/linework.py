@@ -206,7 +206,11 @@ def _described(
     numbers = sample(dashed, points)
     if (numbers > 0).mean() > 0.6:
         return Trace(path, width, broken[int(np.bincount(numbers)[1:].argmax())].colour, dashed=True)
-    return Trace(path, width, np.median(sample(rgb, points), axis=0), border=sample(ink, points).mean() < 0.5)
+    seen, inked = sample(rgb, points), sample(ink, points)
+    vivid = np.ptp(seen, axis=1) > 100
+    partly = min((vivid & inked).sum(), (inked & (np.ptp(seen, axis=1) < 30)).sum()) > 15 * scale.mm
+    tinted = np.median(seen[vivid], axis=0) if partly else None
+    return Trace(path, width, np.median(seen, axis=0), border=inked.mean() < 0.5, tinted=tinted)
 
 
 def _drop_whiskers(parts: Parts, mm: float) -> None:

@@ -245,6 +245,9 @@ def _barbed_ends(
             & (spread > 2.2 * shaft + 0.5)
             & (short > max(1.3 * mm, 4 * shaft))
         )
+        mirrored = tips[:, None, None, None] - barbs[:, :, None] * steps[:, None]  # as in a cross
+        onward_runs = sample(ink, mirrored.reshape(-1, 2)).reshape(rays.shape[:-1]).cumprod(-1).sum(-1)
+        fits &= onward_runs.min(-1) < 0.5 * short
         if fits.any():
             tip, angle = np.unravel_index(np.argmax(short * fits), short.shape)
             ends = rays[tip, angle, :, short[tip, angle] - 2]

@@ -21,6 +21,7 @@ class Trace:
     border: bool = False
     heads: tuple[bool, bool] = (False, False)  # an arrowhead at its start, and at its end
     head_length: float = 0
+    tinted: np.ndarray | None = None  # a colour that it has for part of its length only
     role: LineRole = "outline"
     style: int = 0
 

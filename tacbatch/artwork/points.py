@@ -1,7 +1,7 @@
 """Turns the small shapes that stand for points into points: rings, balls and crosses."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 import cv2
 import numpy as np
@@ -11,25 +11,33 @@ from tacbatch.artwork import colours
 from tacbatch.artwork.ink import patches
 from tacbatch.artwork.parts import Dot, Parts, Trace
 from tacbatch.artwork.words import Word
-from tacbatch.drawing.curves import heading
+from tacbatch.drawing.curves import heading, unit
 
 # Radii on the sheet, beyond which a shape is drawn as it is.
 _LARGEST_RING_MM = 3.6
 _LARGEST_BALL_MM = 7.5
+_BLOT_MM = 2.0  # the radius of a dot that thinning cannot follow lines through
 
 
 def gather_points(parts: Parts, rgb: np.ndarray, lines: np.ndarray, words: list[Word], mm: float) -> None:
     """`lines` is the mask that was traced. The lines that reach a point go to its centre."""
     parts.dots = [dot for dot in parts.dots if not _is_tip_of_fill(dot, parts, mm)]
     for dot in parts.dots:
-        for trace in parts.traces:
-            for end in (0, -1):
-                if (
-                    not trace.closed
-                    and not trace.heads[end]
-                    and np.hypot(*(trace.points[end] - dot.at)) < 1.5 * dot.radius + 2
-                ):
-                    trace.points[end] = dot.at
+        if dot.radius > _BLOT_MM * mm:  # lines wander inside it
+            disc = dot.shape.buffer(1.2 * dot.radius)
+            parts.traces = [piece for trace in parts.traces for piece in _to_centre(trace, dot, disc, mm)]
+        for trace, end in product(parts.traces, (0, -1)):
+            gap = dot.at - trace.points[end]
+            aimed = (
+                heading(trace.points[:: 1 if end else -1], 3 * mm) @ unit(gap) > 0.95
+                and dot.radius > _BLOT_MM * mm
+            )
+            if (
+                not trace.closed
+                and not trace.heads[end]
+                and np.hypot(*gap) < 1.5 * dot.radius + (2.5 * mm if aimed else 2)
+            ):
+                trace.points[end] = dot.at
     for dot in (*_balls(parts, mm), *_rings(rgb, lines, mm)):
         disc = dot.shape.buffer(1.35 * dot.radius)
         if any(word.distance(dot.at) < dot.radius / 2 for word in words) or any(

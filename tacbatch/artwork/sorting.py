@@ -5,6 +5,7 @@ from collections import Counter
 
 import cv2
 import numpy as np
+import shapely
 
 from tacbatch.artwork import Photograph
 from tacbatch.artwork.ink import Patch, patches, strongest
@@ -64,15 +65,21 @@ def photographs_in(picture: Picture, context: str) -> list[Box]:
     rest = inked.copy()
     for patch in found:
         rest[patch.window] = False
-    _, _, width, height = cv2.boundingRect(rest.astype(np.uint8))
-    if found and (
-        sum(patch.mask.size for patch in found) > 0.55 * body.size or width * height < 0.15 * body.size
-    ):
+    pictured = sum(patch.mask.size for patch in found)
+    # Labels and lead lines round a photograph are no drawing, and nor are its own paler parts.
+    drawn = max(
+        (p.mask.size for p in patches(rest) if not any(_touches(p, photo) for photo in found)), default=0
+    )
+    if found and (pictured > 0.55 * body.size or drawn < 0.2 * pictured):
         raise Photograph(
             "The art is a photograph or a painting, whose edges would mean nothing by touch. "
             "It needs a description, or a line drawing of its subject."
         )
     return [tuple((np.array(patch.box) / zoom + MARGIN).tolist()) for patch in found]
+
+
+def _touches(a: Patch, b: Patch) -> bool:
+    return bool(shapely.box(*a.box).dwithin(shapely.box(*b.box), 1))
 
 
 def refuse_by_look(picture: Picture, context: str) -> None:

@@ -95,12 +95,19 @@ def style_lines(
     traces: list[Trace], fills: list[Fill], legend: list[Swatch], context: str, mm: float, report: Report
 ) -> list[KeyEntry]:
     """Give a style to each colour or weight that sets some lines apart from others like them."""
-    edges = shapely.union_all([fill.shape.boundary for fill in fills]).buffer(1.5 * mm)
+    edges = shapely.union_all(
+        [f.shape.boundary for f in fills if f.shape.area > 1.2 * mm * f.shape.length]
+    ).buffer(1.5 * mm)
+    for tint in (trace.tinted for trace in traces if trace.tinted is not None and not trace.border):
+        report.doubts.append(
+            f"Part of a line is {colours.name(tint)} in print, and feels the same as the rest: "
+            "check that the colour means nothing."
+        )
     keyed = any(swatch.kind is Trace for swatch in legend)
     lines = [
         t
         for t in traces
-        if not t.border and t.role not in ("axis", "tick") and t.length > 12 * mm and (keyed or not t.dashed)
+        if not t.border and t.role not in ("axis", "tick") and t.length > 7 * mm and (keyed or not t.dashed)
     ]
     lines = [t for t in lines if t.shape.intersection(edges).length < 0.6 * t.length]
     if not lines:
@@ -114,13 +121,19 @@ def style_lines(
         kinds.setdefault(
             (ink, not keyed and trace.width > _HEAVY * max(usual, thinnest[ink]) + 1, trace.dashed), []
         ).append(trace)
-    plain, *rest = sorted(kinds.items(), key=lambda item: -sum(trace.length for trace in item[1]))
+    # The plain line goes to the commonest ink, and black counts double.
+    amounts = np.bincount(inks, [t.length * (1 + (np.ptp(t.colour) < 30)) for t in lines])
+    plain, *rest = sorted(
+        kinds.items(), key=lambda item: (-amounts[item[0][0]], -sum(t.length for t in item[1]))
+    )
     key: list[KeyEntry] = []
+    styles: dict[int, int] = {}  # by ink
     for (ink, heavy, dashed), own in (plain, *rest):
         colour = max(own, key=lambda trace: trace.length).colour
         named = legend_name(colour, legend, Trace, dashed) if keyed else None
         heavy = heavy or min(trace.width for trace in own) > _HEAVY * usual
         name = named or f"{'thick ' * heavy}{colours.name(colour)} line"
+        name = f"very {name}" if not named and name in [entry.text for entry in key] else name
         said = colours.name(colour) in context.lower() or (heavy and re.search("thick|heavy|bold", context))
         others = [trace for trace in lines if trace not in own]
         wanted = own is not plain[1] and _is_confusable(
@@ -131,6 +144,10 @@ def style_lines(
         ):  # weight alone: the thinner lines are weaker
             for trace in plain[1] if heavy else own:
                 trace.role = "mark"
+            continue
+        if not (named or wanted) and ink in styles:  # too little to set apart from the rest of its colour
+            for trace in own:
+                trace.style = styles[ink]
             continue
         if not (named or wanted):
             tinted = [t for t in own if not any(t.heads) and t.role == "outline"]
@@ -148,6 +165,8 @@ def style_lines(
             continue
         for trace in own:
             trace.style = style
+        if ink != plain[0][0]:
+            styles.setdefault(ink, style)
         key.append(KeyEntry("line", style, name))
     if key and not keyed and colours.name(plain[1][0].colour) not in ("black", "gray"):
         key.insert(0, KeyEntry("line", 0, f"{colours.name(plain[1][0].colour)} line"))
@@ -159,19 +178,22 @@ def _is_confusable(own: list[Trace], others: list[Trace], mm: float, same_ink: b
 
     A head does that for an arrow, and its shape for a lone mark.
     """
-    arrows = sum(t.length for t in own if any(t.heads)) > 0.5 * sum(t.length for t in own)
-    peers = [trace for trace in others if any(trace.heads) == arrows]
-    enough = (
-        sum(trace.length for trace in own if not trace.closed or len(own) == 1)
-        > (110 if same_ink else 50) * mm
-    )
-    if np.ptp(own[0].colour) < 30 and not same_ink:  # black is the ordinary ink, unless there is much of it
-        enough &= sum(trace.length for trace in own) > 0.5 * sum(trace.length for trace in others)
-    return (
-        enough
-        and sum(trace.length for trace in peers) > 30 * mm
-        and max(trace.length for trace in own) > 22 * mm
-    )
+    for headed in (False, True):
+        these, those = ([t for t in group if any(t.heads) == headed] for group in (own, others))
+        size, rest = (
+            sum(t.length for t in these if not t.closed or len(own) == 1),
+            sum(t.length for t in those),
+        )
+        # Black is the ordinary ink, unless there is much of it.
+        ordinary = np.ptp(own[0].colour) < 30 and not same_ink and size < 0.5 * rest
+        if (
+            size > (110 if same_ink else 50) * mm
+            and rest > 30 * mm
+            and not ordinary
+            and max(t.length for t in these) > 22 * mm
+        ):
+            return True
+    return False
 
 
 def symbols(

@@ -75,7 +75,8 @@ def test_the_parabola_is_clear_of_its_grid(figure):
     curve = [arrow for arrow in drawing.arrows if arrow.shaft.role == "data"]
     assert sum(1 + arrow.both_ends for arrow in curve) == 2 and not any(arrow.shaft.dashed for arrow in curve)
     assert len(drawing.points) == 2
-    assert {line.dashed for line in drawing.lines if line.role == "data"} == {True}
+    dashed_x = np.median([x for line in drawing.lines if line.dashed for x, _ in line.points])
+    assert min(drawing.points, key=lambda point: point.at[1]).at[0] == pytest.approx(dashed_x, abs=1)
 
 
 def test_the_thin_slice_is_drawn_and_named(figure):

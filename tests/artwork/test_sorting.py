@@ -35,6 +35,18 @@ def test_a_photograph_beside_a_drawing_is_left_out_and_said_to_be(art, trace):
     )
 
 
+def test_a_labelled_photograph_is_still_a_photograph(art, trace):
+    figure = art()
+    figure.image.paste(photograph(600, 600), (90, 240))
+    with pytest.raises(Photograph):
+        trace(
+            figure.line((150, 150), (370, 40))
+            .text(375, 40, "Petal", "lm")
+            .line((150, 220), (370, 330))
+            .text(375, 330, "Stem", "lm")
+        )
+
+
 def test_one_picture_of_two_that_cannot_be_drawn_is_named(art, trace):
     assert (
         "Picture 1 of 2 is left out. The art is blank" in trace([art(), art().circle(200, 180, 120)]).doubts

@@ -88,6 +88,13 @@ def test_colour_that_sets_lines_apart_becomes_a_keyed_style(art, trace):
     assert "red" in entry.text and np.prod(np.subtract(styled.points[-1], styled.points[0])) > 0
 
 
+def test_a_coloured_stretch_of_a_line_is_keyed_or_doubted(art, trace):
+    figure = art().circle(240, 180, 150)
+    figure.pen.arc((270, 90, 1170, 990), 180, 300, "red", 9)
+    traced = trace(figure)
+    assert "red" in traced.doubts + "".join(entry.text for entry in traced.drawing.key)
+
+
 def test_a_resistor_and_a_cell_are_enlarged(art, trace):
     teeth = [(222 + 6 * n, 60 + 8 * (-1) ** n) for n in range(6)]
     figure = art().line(
