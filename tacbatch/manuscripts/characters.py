@@ -76,7 +76,10 @@ def join_scripts(pieces: Iterable[tuple[Script | None, str]]) -> str:
     return "".join([scripted(text, script) if script else text for script, text in groups])
 
 
-_SPELT_SCRIPT = re.compile(r"\S{0,12}(?:\^\S{1,12}|_\([^)]{1,12}\)|(?<![^\W_]{2})_\w\b)")
+# A whole-number power, typed as x^2, is brailled as one, and so is left out.
+_SPELT_SCRIPT = re.compile(
+    r"\S{0,12}(?:\^(?!-?[0-9]+(?![.,]?[0-9]))\S{1,12}|_\([^)]{1,12}\)|(?<![^\W_]{2})_\w\b)"
+)
 
 
 def text_doubts(text: str) -> list[str]:

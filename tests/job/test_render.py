@@ -169,3 +169,8 @@ def test_the_shop_gets_only_the_chosen_figures(book, render):
     assert shop_pages() == everything[2:]
     with pytest.raises(tacbatch.InputError, match="no figure '9'"):
         render(path, reprint=["9"])
+
+
+def test_a_typed_power_needs_no_review_unless_braille_cannot_raise_it(book, render):
+    plain, spelt = render(book("[Tactile: y = x^2 - 4]", "[Tactile: y = 2^x]")).figures
+    assert (plain.status, spelt.status) == ("draft", "review")
