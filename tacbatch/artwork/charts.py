@@ -24,7 +24,7 @@ from tacbatch.artwork.words import Word, quoted
 from tacbatch.diagrams import axes
 from tacbatch.diagrams.axes import Scale
 from tacbatch.diagrams.plot import EDGE_VALUES
-from tacbatch.diagrams.sketch import MIN_SHAPE, Sketch
+from tacbatch.diagrams.sketch import MIN_SHAPE, Sketch, paths
 from tacbatch.drawing.model import Box, Drawing, Room
 from tacbatch.drawing.placing import bounds, moved
 from tacbatch.errors import Declined
@@ -276,6 +276,13 @@ def _on_axes(data: Drawing, x: Scale, y: Scale, cartesian: bool, gridded: bool, 
         axes.plane_grid(sketch, frame, avoid)
     elif gridded:
         axes.chart_grid(sketch, frame, avoid)
+    curves = [
+        shapely.LineString(line.points) for line in (*data.lines, *(arrow.shaft for arrow in data.arrows))
+    ]
+    for index, line in enumerate(sketch.lines):  # a tick that data passes close by keeps only its outer half
+        tick = shapely.LineString(line.points)
+        if line.role == "tick" and any(0 < tick.distance(curve) < room.spacing for curve in curves):
+            sketch.lines[index] = replace(line, points=next(paths(tick.difference(window)), line.points))
     sketch.lines += data.lines
     sketch.areas += data.areas
     sketch.points += data.points

@@ -93,6 +93,7 @@ def with_teeth(traces: list[Trace], zigzag: Zigzag, mm: float) -> None:
         if straight and not shapely.dwithin(others, shapely.LineString(teeth), 4.5 * mm).any():
             break
     wire.points = np.vstack([before, teeth, after])
+    wire.tinted = None  # its shape sets a resistor apart, whatever its colour
 
 
 def part_plates(traces: list[Trace], mm: float) -> bool:
