@@ -1,4 +1,4 @@
-"""Times parallel decoding against the same weights run token by token with a cache, both in float32.
+"""Times parallel decoding against the same weights run token by token with a cache, in float32.
 
 python benchmarks/decoding.py [--device cuda]
 """

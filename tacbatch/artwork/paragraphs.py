@@ -43,8 +43,13 @@ def _follows(above: Word, word: Word) -> bool:
     offsets = np.abs(
         [above.box[0] - word.box[0], above.centre[0] - word.centre[0], above.box[2] - word.box[2]]
     )
+    # A panel's caption hangs from its letter, and a broken word goes on wherever the next line starts.
+    runs_on = (
+        re.search(r"^\([a-z]\) .{12}|[a-z]-$", above.text)
+        and above.box[0] < word.box[0] < above.box[0] + 4 * height
+    )
     return bool(
-        offsets.min() < 0.5 * height
+        (offsets.min() < 0.5 * height or runs_on)
         and 0.8 * height < word.centre[1] - above.centre[1] < _LEADING * height
         and min(above.height, word.height) > 0.62 * height
         and colours.same_ink(np.array(above.colour), np.array(word.colour))

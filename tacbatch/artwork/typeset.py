@@ -25,6 +25,9 @@ class Letter:
     size: float
     angle: float  # of the baseline, in radians clockwise
     spaced: bool  # a space comes before it
+    guessed: bool = (
+        False  # the file does not say which character it is, so `text` is only its code in the font
+    )
 
     def span(self) -> tuple[float, float]:
         """Where it starts and stops along its baseline."""
@@ -72,6 +75,6 @@ def _word(line: list[Letter]) -> Word:
             text += " " * letter.spaced + plain
     text = re.sub(f"([{''.join(_ACCENTS)}])(\\w)", lambda found: found[2] + _ACCENTS[found[1]], text)
     box = around([letter.box for letter in line])
-    return Word(
-        unicodedata.normalize("NFC", text.strip()), box, _CAPITAL * base.size, turned=abs(base.angle) > 0.2
-    )
+    doubt = "the PDF does not name one of its characters" if any(letter.guessed for letter in line) else None
+    text = unicodedata.normalize("NFC", text.strip())
+    return Word(text, box, _CAPITAL * base.size, doubt, turned=abs(base.angle) > 0.2)

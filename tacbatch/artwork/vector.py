@@ -167,7 +167,9 @@ def _letters(page: pdfium.PdfPage, box: Box, scale: float) -> list[Letter]:
         angle = math.radians(page.get_rotation()) - math.atan2(matrix.b, matrix.a)
         origin = to_pixels.to_bitmap(x.value, y.value)
         spaced = index > 0 and raw.FPDFText_GetUnicode(text, index - 1) == ord(" ")
-        letters.append(Letter(character, (min(xs), min(ys), max(xs), max(ys)), origin, size, angle, spaced))
+        guessed = raw.FPDFText_HasUnicodeMapError(text, index) == 1
+        place = min(xs), min(ys), max(xs), max(ys)
+        letters.append(Letter(character, place, origin, size, angle, spaced, guessed))
     return letters
 
 

@@ -7,6 +7,7 @@ from torch import Tensor
 from transformers.cache_utils import DynamicCache, EncoderDecoderCache
 
 from .bart import GRAPHIC_TOKENS, GraphicBart, Text
+from .devices import has_bfloat16
 
 
 class Decoded(NamedTuple):
@@ -26,8 +27,10 @@ def decode_parallel(bart: GraphicBart, text: Text) -> Decoded:
     log_probability = torch.zeros(count, device=device)
     passes = torch.zeros(count, dtype=torch.long, device=device)
     unsettled = torch.arange(count, device=device)
-    for _ in range(GRAPHIC_TOKENS + 1):
-        logits = bart(text.rows(unsettled), bart.shifted(tokens[unsettled]))
+    for done in range(GRAPHIC_TOKENS + 2):
+        # The first guess cannot change the result, only how soon it comes, so it may be a rough one.
+        with torch.autocast(device.type, torch.bfloat16, enabled=not done and has_bfloat16(device)):
+            logits = bart(text.rows(unsettled), bart.shifted(tokens[unsettled]))
         best, guess = logits.max(-1)
         settled = (guess == tokens[unsettled]).all(1)
         tokens[unsettled] = guess
