@@ -178,6 +178,8 @@ def _solid_head(ink: np.ndarray, at: np.ndarray, radius: float, way: np.ndarray)
     if slope > -0.13 or slope < -0.95 or misfit > 0.09 or lopsided > 0.42:
         return None
     reach = -top / slope
+    if lopsided > 0.25 and _branches(ink, at, way, 1.3 * reach):
+        return None
     tip = at + way * (along[base] + reach)
     # Where lines meet at a sharp angle, more than one of them goes on behind the base.
     fan = np.linspace(-1.25, 1.25, 31)[:, None] * widest / reach
@@ -190,6 +192,13 @@ def _solid_head(ink: np.ndarray, at: np.ndarray, radius: float, way: np.ndarray)
     if not sample(ink, at + way * (along[rear[-1]] - np.arange(0.8 * radius))[:, None]).all():
         return None
     return misfit + lopsided, Head(tip, way, float(reach), widest)
+
+
+def _branches(ink: np.ndarray, at: np.ndarray, way: np.ndarray, reach: float) -> bool:
+    """Whether a line leaves a place backwards and to one side. Its root swells as a head does."""
+    backwards = -_ROUND @ way
+    slanting = _ROUND[(backwards > np.cos(np.radians(70))) & (backwards < np.cos(np.radians(25)))]
+    return any(sample(ink, at + np.outer(np.arange(reach), ray)).all() for ray in slanting)
 
 
 def _symbol(ink: np.ndarray, depth: np.ndarray, at: np.ndarray, radius: float) -> Symbol | None:

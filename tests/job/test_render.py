@@ -34,6 +34,12 @@ def test_the_example_takes_every_route_and_flags_only_what_it_should(farm):
     }
 
 
+def test_a_side_root_is_not_taken_for_an_arrowhead(farm):
+    [plant] = [figure for figure in farm.figures if figure.route == "trace"]
+    assert sorted(plant.labels) == ["flower", "leaf", "root", "stem"]
+    assert "arrowhead" not in (farm.folder / plant.sheets[0]).read_text("utf-8")
+
+
 def test_the_manifest_keeps_the_interface(farm):
     manifest = json.loads((farm.folder / "manifest.json").read_bytes())
     assert (manifest["format"], manifest["manuscript"]) == (1, EXAMPLE.name)
