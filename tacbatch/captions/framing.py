@@ -12,8 +12,13 @@ _CREDIT_WORDS = (
     r"public domain\b|cc[ -]?(?:by|0)\b)"
     r"|(?:photo(?:graph)?|image|picture|illustration|drawing|art(?:work)?)s?(?:\s+(?:by|from)\b|\s*:)"
 )
+_NEW_SENTENCE = (
+    r"(?<=\w\w\.) (?:the|an?|its?|this|these|they|there|note|each) "  # not an initial, as in "J. Doe"
+)
 _BRACKETED_CREDIT = re.compile(rf"[(\[]\s*(?:{_CREDIT_WORDS})(?:[^()\[\]]|\([^()]*\))*[)\]]?", re.IGNORECASE)
-_CLOSING_CREDIT = re.compile(rf"(?:(?<=[.!?;,|–—] )(?:{_CREDIT_WORDS})|©).*", re.IGNORECASE)
+_CLOSING_CREDIT = re.compile(
+    rf"(?:(?<=[.!?;,|–—] )(?:{_CREDIT_WORDS})|©).*?(?={_NEW_SENTENCE}|$)", re.IGNORECASE
+)
 _ADDRESS = re.compile(r"\(?\b(?:https?://|www\.)\S+", re.IGNORECASE)
 
 

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from dataclasses import dataclass
+from itertools import permutations
 
 from tacbatch.errors import Declined
 
@@ -62,6 +63,12 @@ def read_scene(caption: str, vocabulary: Vocabulary, requested: bool = True) -> 
         doubts.append(
             f"“{first.written}” may be a name, but is drawn as a {items[0].name}. Check that it is one."
         )
+    for one, other in permutations(mentions, 2):  # "a computer and a mouse"
+        both = split_words(f"{one.written} {other.written}")
+        if vocabulary.nouns.skip(both, 0) == len(both):
+            doubts.append(
+                f"“{other.written}” may mean a {one.written} {other.written} here. Check the picture."
+            )
     if rest:
         doubts.append(f"The picture leaves out “{textwrap.shorten(rest, 160, placeholder=' …')}”.")
         notes.append(f"Shown alone: {', '.join(map(describe, items))}.")

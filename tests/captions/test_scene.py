@@ -102,6 +102,7 @@ def test_words_that_the_picture_shows_whole_raise_no_doubt(text, prompt, count):
         ("a cow (1.5 m tall)", COW, "1.5 m tall"),
         ("A turkey spreads its tail feathers.", "turkey (side view)", "spreads its tail"),
         ("A snail and its shell", "snail (side view)", "its shell"),
+        ("A cow. Photo by the author. The calf is hers.", COW, "The calf is hers"),
         ("a bat", "bat (front view)", "several meanings"),
         ("a crane", "tower crane", "several meanings"),
     ],
@@ -180,6 +181,10 @@ def test_words_that_may_mean_something_else_are_declined(text):
 def test_a_declined_subject_is_named_in_the_reason():
     with pytest.raises(Declined, match="“a horse chestnut” is not"):
         read("A photo of a horse chestnut in flower")
+
+
+def test_a_neighbour_that_changes_a_words_meaning_is_doubted():
+    assert "may mean a computer mouse" in read("a computer and a mouse").doubts[0]
 
 
 def test_a_lone_name_is_doubted_in_a_caption_but_not_in_a_request():
