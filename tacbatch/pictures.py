@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tacbatch.captions.scene import Item, Scene, describe
-from tacbatch.drawing.model import XY, Box, Drawing, Graphic, Path, Room
+from tacbatch.drawing.model import Drawing, Graphic, Room
+from tacbatch.drawing.placing import bounds, moved
 from tacbatch.drawing.vectorise import vectorise
 
 GAP_MM = 12.0  # between two things, so that a finger can count them
@@ -43,7 +44,7 @@ def _notes(item: Item, drawing: Drawing) -> list[str]:
 def _arrange(groups: Sequence[Sequence[Drawing]], place: str, room: Room) -> Drawing:
     """A grid of equal cells, in the shape that makes the things largest."""
     things = [drawing for group in groups for drawing in group]
-    boxes = [_bounds(drawing) for drawing in things]
+    boxes = [bounds(drawing) for drawing in things]
     width, height = (max(box[axis + 2] - box[axis] for box in boxes) for axis in (0, 1))
 
     def scale_of(cells: list[tuple[int, int]]) -> float:
@@ -54,18 +55,15 @@ def _arrange(groups: Sequence[Sequence[Drawing]], place: str, room: Room) -> Dra
     counts = [len(group) for group in groups]
     cells = max((_cells(counts, place, wrap) for wrap in range(len(things), 0, -1)), key=scale_of)
     gap = GAP_MM / max(scale_of(cells), 0.05)
-    moved = [
-        _moved(  # centred, and standing on the bottom of its cell
-            drawing,
-            column * (width + gap) + (width - left - right) / 2,
-            row * (height + gap) + height - bottom,
-        )
-        for drawing, (left, _, right, bottom), (column, row) in zip(things, boxes, cells, strict=True)
-    ]
+    placed = []
+    for drawing, (left, _, right, bottom), (column, row) in zip(things, boxes, cells, strict=True):
+        # Centred, and standing on the bottom of its cell.
+        shift = column * (width + gap) + (width - left - right) / 2, row * (height + gap) + height - bottom
+        placed.append(moved(drawing, functools.partial(np.add, shift)))
     return Drawing(
-        lines=tuple(line for drawing in moved for line in drawing.lines),
-        areas=tuple(area for drawing in moved for area in drawing.areas),
-        points=tuple(replace(point, role="feature") for drawing in moved for point in drawing.points),
+        lines=tuple(line for drawing in placed for line in drawing.lines),
+        areas=tuple(area for drawing in placed for area in drawing.areas),
+        points=tuple(replace(point, role="feature") for drawing in placed for point in drawing.points),
     )
 
 
@@ -80,26 +78,3 @@ def _cells(counts: Sequence[int], place: str, wrap: int) -> list[tuple[int, int]
         cells += [(index % wrap, first + index // wrap) for index in range(count)]
         first += math.ceil(count / wrap)
     return cells if place == "above" else [(row, column) for column, row in cells]
-
-
-def _bounds(drawing: Drawing) -> Box:
-    spots = [at for line in drawing.lines for at in line.points] + [point.at for point in drawing.points]
-    (left, top), (right, bottom) = np.min(spots, axis=0).tolist(), np.max(spots, axis=0).tolist()
-    return left, top, right, bottom
-
-
-def _moved(drawing: Drawing, right: float, down: float) -> Drawing:
-    def spot(at: XY) -> XY:
-        return at[0] + right, at[1] + down
-
-    def path(points: Path) -> Path:
-        return tuple(map(spot, points))
-
-    return Drawing(
-        lines=tuple(replace(line, points=path(line.points)) for line in drawing.lines),
-        areas=tuple(
-            replace(area, outline=path(area.outline), holes=tuple(map(path, area.holes)))
-            for area in drawing.areas
-        ),
-        points=tuple(replace(point, at=spot(point.at)) for point in drawing.points),
-    )

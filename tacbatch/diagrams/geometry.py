@@ -169,6 +169,11 @@ def ellipse(centre: XY, radius: float, start: float = 0, end: float = 360, squas
     return (*points[:-1], points[0]) if end - start == 360 else points
 
 
+def at_angle(degrees: float, reach: float = 1, start: XY = (0.0, 0.0)) -> XY:
+    """A point of a Figure, whose y grows upwards, at an angle anticlockwise from the right."""
+    return polar(start, reach, -degrees)
+
+
 def proportions(given: list[float | None], usual: list[float], most: float = 4) -> tuple[list[float], bool]:
     """Sizes to draw for measures that may be letters, and whether they are true. None is drawn more than
     `most` times another, since a sliver cannot be felt."""

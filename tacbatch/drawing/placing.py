@@ -5,19 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 from tacbatch.drawing.model import Area, Arrow, Box, Drawing, Line, Path
 
 
-def _path(points: np.ndarray) -> Path:
-    return tuple(map(tuple, points.tolist()))
+def as_path(points: ArrayLike) -> Path:
+    """An array of points as plain tuples, unrounded."""
+    return tuple(map(tuple, np.asarray(points, dtype=float).tolist()))
 
 
 def moved(drawing: Drawing, move: Callable[[np.ndarray], np.ndarray]) -> Drawing:
     """The drawing with `move` applied to each of its arrays of x, y rows."""
 
     def path(points: Path) -> Path:
-        return _path(move(np.array(points, float)))
+        return as_path(move(np.array(points, float)))
 
     def line(old: Line) -> Line:
         return replace(old, points=path(old.points))

@@ -10,6 +10,7 @@ import shapely
 from shapely.ops import substring
 
 from tacbatch.drawing.model import XY, Arrow, Drawing, Label, Line, Path, Point
+from tacbatch.drawing.placing import as_path
 from tacbatch.drawing.proximity import FLATNESS, Floats, cut_up, joined_groups, linestrings, norm
 from tacbatch.drawing.thinning import Network, Strand, untangle
 
@@ -71,7 +72,7 @@ def arrowheads(arrow: Arrow, length: float) -> list[Path]:
             way = tip - np.array(points)[norm(points - tip).argmax()]
         way *= length / norm(way)
         side = way[::-1] * (-1, 1) * math.tan(HEAD_HALF_ANGLE)
-        heads.append(_path(np.array([tip, tip - way + side, tip - way - side, tip])))
+        heads.append(as_path(np.array([tip, tip - way + side, tip - way - side, tip])))
     return heads
 
 
@@ -139,7 +140,7 @@ def _simplify_lines(lines: Sequence[Line], arrows: Sequence[Arrow], spacing: Spa
         obstacles = [strand for arrow in arrows for strand in _obstacles(arrow, spacing)]
         network = untangle(Network([*others, *obstacles], spacing.lines))
     strands = [strand for strand in (_without_scraps(network) if network else ()) if strand.source >= 0]
-    kept = [replace(lines[strand.source], points=_path(strand.points)) for strand in strands]
+    kept = [replace(lines[strand.source], points=as_path(strand.points)) for strand in strands]
     length = _ink(lines).length - as_dots
     altered = max(length - _ink(kept).length, 0) + _invented(lines, kept, spacing)
     vanished = {source for source in expected if source < len(lines)} - {strand.source for strand in strands}
@@ -153,7 +154,7 @@ def _along(arrow: Arrow, points: Floats) -> Arrow:
     if len(arrow.shaft.points) == 2:
         points = points[[0, -1]]
     return (
-        replace(arrow, shaft=replace(arrow.shaft, points=_path(points)))
+        replace(arrow, shaft=replace(arrow.shaft, points=as_path(points)))
         if np.ptp(points, axis=0).any()
         else arrow
     )
@@ -300,7 +301,7 @@ def _place_dots(
             ways = shapely.linestrings(np.stack([np.broadcast_to(spot, places.shape), places], axis=1))
             places = places[~shapely.intersects(ink, ways)]
         if len(places):
-            dots.append(Point(_path(places)[0], role="point" if on_line else "feature"))
+            dots.append(Point(as_path(places)[0], role="point" if on_line else "feature"))
         else:
             dropped += 1
     return dots, dropped
@@ -324,7 +325,7 @@ def _stop_short(arrow: Arrow, targets: shapely.Geometry, spacing: Spacing) -> Ar
     for along in (steps if arrow.both_ends else steps[:0], shaft.length - steps):
         clear = ~shapely.dwithin(targets, shapely.line_interpolate_point(shaft, along), spacing.lines)
         cuts.append(float(steps[clear.argmax()]) if clear.any() else 0.0)
-    points = _path(np.array(substring(shaft, cuts[0], shaft.length - cuts[1]).coords))
+    points = as_path(np.array(substring(shaft, cuts[0], shaft.length - cuts[1]).coords))
     return replace(arrow, shaft=replace(arrow.shaft, points=points))
 
 
@@ -386,7 +387,3 @@ def _extent(points: Floats) -> float:
 def _middle(points: Floats) -> XY:
     x, y = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
     return x, y
-
-
-def _path(points: Floats) -> Path:
-    return tuple(map(tuple, points.tolist()))

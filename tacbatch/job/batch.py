@@ -11,7 +11,7 @@ from tacbatch.errors import InputError
 from .book import book_folder, render_book
 from .manifest import FILE_NAME
 from .options import options_from
-from .plans import Plan
+from .plans import Plan, plans_for
 from .result import BookResult, RunResult, guarded
 from .studio import Progress, Studio
 
@@ -33,7 +33,7 @@ def render(
     A lone bad manuscript raises its TacbatchError. Among several, it is that book's `error`.
     """
     paths = find_manuscripts(path)
-    plans = [Plan.of(options_from(options, manuscript)) for manuscript in paths]
+    plans = plans_for([options_from(options, manuscript) for manuscript in paths])
     export.require_renderer()
     with Studio(plans[0].options.jobs, progress) as studio:
         if cluster:

@@ -27,7 +27,7 @@ class SheetFiles:
                 self._edits[_figure_of(name)].append(name)
 
     def edited_figures(self) -> set[str]:
-        return {figure for figure, names in self._edits.items() if names}
+        return set(self._edits)
 
     def edits_elsewhere(self, figure: str) -> list[str]:
         """A figure's edited files for other media and papers."""

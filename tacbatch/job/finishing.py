@@ -10,6 +10,7 @@ from tacbatch.export.svg import read_svg, write_svg
 from tacbatch.figure import Route
 from tacbatch.sheets import Finding, Profile, Run, Sheet
 from tacbatch.sheets.dots import snap
+from tacbatch.sheets.keys import KEY_HEADING
 
 from .outcome import DrawnSheet, Outcome
 
@@ -48,7 +49,7 @@ def check_edited(svgs: Sequence[bytes], profile: Profile) -> Outcome:
 
 
 def _is_label(run: Run) -> bool:
-    return run.role in _LABEL_ROLES and run.text.strip() != "Key:"
+    return run.role in _LABEL_ROLES and run.text.strip() != KEY_HEADING
 
 
 def drawn_sheet(sheet: Sheet, edited: bytes = b"") -> DrawnSheet:

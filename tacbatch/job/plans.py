@@ -46,6 +46,13 @@ class Plan:
         return Task(unnumbered, override, self.options.route, self.settings, Path(self.options.model))
 
 
+def plans_for(books: Sequence[Options]) -> list[Plan]:
+    """A plan for each book. Making one hashes the whole model, so books with the same options share it."""
+    distinct = {key_of(options): options for options in books}
+    plans = {key: Plan.of(options) for key, options in distinct.items()}
+    return [plans[key_of(options)] for options in books]
+
+
 def draw_book(
     manuscript: Manuscript, overrides: Sequence[Override], plan: Plan, cache: OutcomeCache, studio: Studio
 ) -> tuple[list[str], dict[str, Outcome], int]:

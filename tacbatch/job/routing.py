@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,8 @@ from tacbatch.figure import CHART, Artwork, Figure, Route
 from .finishing import finish
 from .options import Override
 from .outcome import Outcome
+
+T = TypeVar("T")
 
 PREVIEW_PIXELS = 560
 # Word's own guesses, and file names, say nothing that can be trusted.
@@ -83,9 +86,7 @@ def draw_order(order: Order) -> Outcome:
             credits=sorted({item.drawing.credit for item in items} - {""}),
         )
 
-    outcome = _contained(attempt)
-    assert isinstance(outcome, Outcome)
-    return replace(outcome, previews=order.previews)
+    return replace(_contained(attempt), previews=order.previews)
 
 
 def usable_alt(figure: Figure) -> str:
@@ -101,7 +102,7 @@ def failure(cause: Exception) -> Outcome:
     )
 
 
-def _contained(attempt: Callable[[], Outcome | Order]) -> Outcome | Order:
+def _contained(attempt: Callable[[], T]) -> T | Outcome:
     try:
         return attempt()
     except Declined as reason:

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from tacbatch.drawing.placing import as_path
 from tacbatch.drawing.proximity import Bools, Floats, Ints, norm, ragged_range
-from tacbatch.sheets.geometry import as_path, bounds, skeleton, strokes
+from tacbatch.sheets.geometry import bounds, skeleton, strokes
 from tacbatch.sheets.model import Grid, Mark, Run, Sheet
 
 SPARSE_BELOW = 0.5  # a line thinner than this many pitches takes every second dot

@@ -10,6 +10,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from tacbatch.drawing.model import XY, Box, Path
+from tacbatch.drawing.placing import as_path
 from tacbatch.drawing.proximity import linestrings, norm
 from tacbatch.sheets.model import CLEARANCE, Mark, Medium, Run
 
@@ -18,11 +19,6 @@ CLEAR = CLEARANCE + 0.1
 ARC_SEGMENTS = 4  # to a quarter circle, in buffers
 ARC_ALLOWANCE = 1.02  # makes up for those chords
 LEAST_DASH_CYCLE = 0.2  # a finer dash pattern is a solid line
-
-
-def as_path(points: ArrayLike) -> Path:
-    """An array of points as plain tuples."""
-    return tuple(map(tuple, np.asarray(points, dtype=float).tolist()))
 
 
 def length(path: ArrayLike) -> float:

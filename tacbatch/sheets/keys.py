@@ -10,6 +10,7 @@ from tacbatch.braille import BLANK, NOTE_CLOSE, NOTE_OPEN, Untranslatable
 from tacbatch.sheets.model import Mark, Profile
 from tacbatch.sheets.text import FIRST_INDENT, Row, Transcriber, Words, paragraph
 
+KEY_HEADING = "Key:"  # KY-11
 LOWER_DOTS = 0b100100  # dots 3 and 6
 SHORTFORMS = frozenset(
     "ab ac af ag al bl cd ei fr gd hm ll lr pd qk sd td tm tn wd xf xs yr".split()  # noqa: SIM905
@@ -81,7 +82,7 @@ def key_rows(
     entries += sorted(codes, key=lambda entry: entry[0].text)
     if not entries:
         return []
-    opening = transcriber.english("Key:")
+    opening = transcriber.english(KEY_HEADING)
     rows = [
         Row(((FIRST_INDENT, Words(opening.text, NOTE_OPEN + opening.cells), "key"),), keep_with_next=True)
     ]

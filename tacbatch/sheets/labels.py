@@ -8,9 +8,10 @@ import numpy as np
 import shapely
 
 from tacbatch.drawing.model import XY, Box, Drawing, Label
+from tacbatch.drawing.placing import as_path
 from tacbatch.drawing.proximity import Bools, Floats, cut_up, linestrings, near_pairs, norm
 from tacbatch.sheets.dots import mark_dots, snap_points
-from tacbatch.sheets.geometry import CLEAR, as_path, bounds, enclose, reach
+from tacbatch.sheets.geometry import CLEAR, bounds, enclose, reach
 from tacbatch.sheets.lettering import Block, Lettering
 from tacbatch.sheets.model import Mark, Medium, Run
 from tacbatch.sheets.pens import with_dashes

@@ -9,9 +9,10 @@ import shapely
 from shapely.ops import substring
 
 from tacbatch.drawing.model import Arrow, Drawing, Line, Path, Point
+from tacbatch.drawing.placing import as_path
 from tacbatch.drawing.simplify import arrowheads
 from tacbatch.sheets.dots import snap_points
-from tacbatch.sheets.geometry import CLEAR, as_path, length, reach, skeleton
+from tacbatch.sheets.geometry import CLEAR, length, reach, skeleton
 from tacbatch.sheets.model import Mark, Medium
 
 MOST_KINDS = 5  # of texture, of line style, and of symbol (AR-1)

@@ -3,12 +3,11 @@
 import itertools
 import re
 
-from tacbatch.diagrams.geometry import Corner, Figure
+from tacbatch.diagrams.geometry import Corner, Figure, at_angle
 from tacbatch.diagrams.phrases import Measure
 from tacbatch.diagrams.reading import Reading
-from tacbatch.diagrams.sketch import polar
 from tacbatch.diagrams.vocabulary import pattern
-from tacbatch.drawing.model import XY, Graphic
+from tacbatch.drawing.model import Graphic
 from tacbatch.errors import Declined
 
 NARROWEST = 8.0
@@ -29,10 +28,6 @@ TOTALS = {
 
 _SIZE = r"(?:(?:{TERM}|{NUM}) ?°|{TERM}(?<!(?-i:[A-Z]))|\?)"
 _ORIGIN = (0.0, 0.0)
-
-
-def _towards(degrees: float, reach: float = 1, start: XY = _ORIGIN) -> XY:
-    return polar(start, reach, -degrees)
 
 
 def read(reading: Reading) -> Graphic | None:
@@ -102,18 +97,18 @@ def _angles(reading: Reading, figure: Figure) -> None:
     if min(sizes) < NARROWEST or 360 - max(sizes) < NARROWEST:
         raise Declined(f"An angle under {NARROWEST:g}° cannot be felt; describe it in words.")
     turns = [0.0, *itertools.accumulate(sizes)]
-    figure.rays += [(_ORIGIN, _towards(turn), False) for turn in turns if turn < 359.9]
+    figure.rays += [(_ORIGIN, at_angle(turn), False) for turn in turns if turn < 359.9]
     for index, (start, end) in enumerate(itertools.pairwise(turns)):
         name = given[index].text or None if given else None
-        figure.corners.append(Corner(_ORIGIN, _towards(start), _towards(end), name, end - start == 90))
+        figure.corners.append(Corner(_ORIGIN, at_angle(start), at_angle(end), name, end - start == 90))
     if named:
         letters = re.findall("[A-Z]", named[0])
-        figure.names.append((letters[len(letters) // 2], _ORIGIN, _towards(turns[-1] / 2 + 180)))
+        figure.names.append((letters[len(letters) // 2], _ORIGIN, at_angle(turns[-1] / 2 + 180)))
         for letter, turn, side in zip(
             letters[::2] if len(letters) == 3 else (), (turns[-1], 0), (90, -90), strict=False
         ):
-            figure.dots.append(_towards(turn, 0.72))
-            figure.names.append((letter, figure.dots[-1], _towards(turn + side)))
+            figure.dots.append(at_angle(turn, 0.72))
+            figure.names.append((letter, figure.dots[-1], at_angle(turn + side)))
 
 
 def _two_lines(reading: Reading, figure: Figure) -> None:
@@ -136,17 +131,17 @@ def _two_lines(reading: Reading, figure: Figure) -> None:
     slope = 90 if square else next((each.size for each in given if each.size), 62)
     if not 20 <= slope <= 160:
         raise Declined("Lines that cross at under 20° cannot be labelled by touch; supply the art.")
-    crossings = [_towards(slope, 0.4), _towards(slope, -0.4)] if parallel else [_ORIGIN]
+    crossings = [at_angle(slope, 0.4), at_angle(slope, -0.4)] if parallel else [_ORIGIN]
     for (_, y), name in itertools.zip_longest(
         crossings, pattern("{LETTER}").findall(names[0]) if names and parallel else ()
     ):
         figure.rays.append(((-1, y), (1, y), True))
         figure.names += [(name, (1, y), (1, 0))] * bool(name)
     if cut or not parallel:
-        figure.rays.append((_towards(slope, -1), _towards(slope), True))
-        figure.names += [(cut["name"], _towards(slope), _towards(slope))] if cut and cut["name"] else []
+        figure.rays.append((at_angle(slope, -1), at_angle(slope), True))
+        figure.names += [(cut["name"], at_angle(slope), at_angle(slope))] if cut and cut["name"] else []
     if names and not parallel:
-        figure.names += [(names[0][0], (1, 0), (1, 0)), (names[0][-1], _towards(slope), _towards(slope))]
+        figure.names += [(names[0][0], (1, 0), (1, 0)), (names[0][-1], at_angle(slope), at_angle(slope))]
     wedges = [
         (at, a, b)
         for at in crossings
@@ -154,7 +149,7 @@ def _two_lines(reading: Reading, figure: Figure) -> None:
     ]
     if numbered:
         for index, (at, a, b) in enumerate(wedges):
-            figure.names.append((str(index + 1), _towards((a + b) / 2, 0.12, at), _towards((a + b) / 2)))
+            figure.names.append((str(index + 1), at_angle((a + b) / 2, 0.12, at), at_angle((a + b) / 2)))
     elif square:
         figure.corners.append(Corner(_ORIGIN, (1, 0), (0, 1), square=True))
         reading.take("right angle")
@@ -162,7 +157,7 @@ def _two_lines(reading: Reading, figure: Figure) -> None:
     if opposite and given[0].size and given[1].size and given[0].size != given[1].size:
         raise Declined("Vertical angles are equal; correct them.")
     for each, (at, a, b) in zip(given[: 1 + opposite], wedges[1:], strict=False):
-        figure.corners.append(Corner(at, _towards(a, 1, at), _towards(b, 1, at), each.text))
+        figure.corners.append(Corner(at, at_angle(a, 1, at), at_angle(b, 1, at), each.text))
     if given and (parallel or len(given) > 1 + opposite):
         reading.doubts.append(
             f"The words do not place the angles; only {given[0].text} is marked, at the upper right."

@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 
 from tacbatch.diagrams.axes import printed
-from tacbatch.diagrams.geometry import Corner, Figure
+from tacbatch.diagrams.geometry import Corner, Figure, at_angle
 from tacbatch.diagrams.phrases import is_name
 from tacbatch.diagrams.reading import Reading
-from tacbatch.diagrams.sketch import between, polar
+from tacbatch.diagrams.sketch import between
 from tacbatch.diagrams.vocabulary import number, plain
 from tacbatch.drawing.model import XY, Graphic
 from tacbatch.errors import Declined
@@ -62,10 +62,6 @@ class _Arrow:
     @property
     def label(self) -> str:
         return f"{self.name} {f'{printed(self.size)} {self.unit}' if self.size else ''}".strip()
-
-
-def _towards(degrees: float, reach: float, start: XY = (0, 0)) -> XY:
-    return polar(start, reach, -degrees)
 
 
 def read(reading: Reading) -> Graphic | None:
@@ -202,7 +198,7 @@ def _direction(piece: Reading, slope: float) -> tuple[float | None, bool]:
 def _mark_angle(figure: Figure, arrow: _Arrow, tail: XY, reach: float) -> None:
     """Marks the angle from a dashed level line, where the words give one."""
     if arrow.slanted and arrow.angle % 90:
-        level, along = _towards(0, reach, tail), _towards(arrow.angle, reach, tail)
+        level, along = at_angle(0, reach, tail), at_angle(arrow.angle, reach, tail)
         figure.line(tail, level, role="detail", dashed=True)
         below = arrow.angle > 270
         figure.corners.append(
@@ -219,10 +215,10 @@ def _from_one_place(figure: Figure, arrows: list[_Arrow], lengths: list[float], 
     if slope is None:
         figure.dots.append((0, 0))
     else:
-        figure.polygon([_towards(slope + 45 + 90 * i, BODY * math.sqrt(2)) for i in range(4)])
+        figure.polygon([at_angle(slope + 45 + 90 * i, BODY * math.sqrt(2)) for i in range(4)])
     if slope:
-        contact = _towards(slope - 90, BODY)
-        foot, top = _towards(slope, -1.3, contact), _towards(slope, 0.9, contact)
+        contact = at_angle(slope - 90, BODY)
+        foot, top = at_angle(slope, -1.3, contact), at_angle(slope, 0.9, contact)
         figure.line(top, foot, (foot[0] + 0.7, foot[1]), role="detail")
         figure.corners.append(Corner(foot, (foot[0] + 0.7, foot[1]), top, f"{printed(slope)}°"))
     several = sum(each.slanted for each in arrows) > 1
@@ -233,14 +229,14 @@ def _from_one_place(figure: Figure, arrows: list[_Arrow], lengths: list[float], 
                 "Arrows in one direction would hide each other; combine them, or add them head to tail."
             )
         off = math.radians((arrow.angle - (slope or 0) + 45) % 90 - 45)
-        tail = _towards(arrow.angle, 0 if slope is None else BODY / math.cos(off))
+        tail = at_angle(arrow.angle, 0 if slope is None else BODY / math.cos(off))
         if len(twins) == 2:
-            tail = _towards(arrow.angle + 90, BODY * (0.6 if arrow is twins[0] else -0.6), tail)
-        tip = _towards(arrow.angle, length, tail)
+            tail = at_angle(arrow.angle + 90, BODY * (0.6 if arrow is twins[0] else -0.6), tail)
+        tip = at_angle(arrow.angle, length, tail)
         figure.rays.append((tail, tip, False))
         crowded = arrow.slanted and (several or slope is not None)
         label = arrow.label + f" at {printed(arrow.angle)}°" * crowded
-        figure.names.append((label, tip, _towards(arrow.angle, 1)))
+        figure.names.append((label, tip, at_angle(arrow.angle, 1)))
         if not crowded:
             _mark_angle(figure, arrow, tail, 0.6)
     if several and slope is None and all(each.angle for each in arrows):
@@ -252,7 +248,7 @@ def _head_to_tail(figure: Figure, arrows: list[_Arrow], lengths: list[float], re
         raise Declined("One of the vectors would be hidden by the others; supply the art.")
     points: list[XY] = [(0, 0)]
     for arrow, length in zip(arrows, lengths, strict=True):
-        points.append(_towards(arrow.angle, length, points[-1]))
+        points.append(at_angle(arrow.angle, length, points[-1]))
     middle = sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
 
     def name(text: str, tail: XY, tip: XY) -> None:
